@@ -1,0 +1,19 @@
+/* The library's entry point. */
+#include "base/base.h"
+
+#include "fmgr.h"
+#include "utils/guc.h"
+
+#include "base/progress.h"
+
+#pragma GCC visibility push(default)
+PG_MODULE_MAGIC;
+void _PG_init(void);
+#pragma GCC visibility pop
+
+void
+_PG_init(void)
+{
+	progress_define_setting();
+	MarkGUCPrefixReserved("masm");
+}
