@@ -24,3 +24,9 @@ END $$;
 CREATE FUNCTION draw(seed bigint, i bigint, n int) RETURNS int LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN abs(hashint8extended(i, seed) % n);
 
+-- Short forms: each argument is a trace, with spaces between its events.
+CREATE FUNCTION matrix_from(VARIADIC traces text[]) RETURNS masm.matrix LANGUAGE sql
+RETURN (SELECT masm.matrix_agg(string_to_array(trace, ' ')) FROM unnest(traces) trace);
+
+CREATE FUNCTION traces_from(VARIADIC traces text[]) RETURNS masm.traces LANGUAGE sql
+RETURN (SELECT masm.traces_agg(string_to_array(trace, ' ')) FROM unnest(traces) trace);

@@ -23,3 +23,12 @@ extern void require_range(const char *name, double value, double min, double max
 
 /* The context of an aggregate's state. An error outside an aggregate. */
 extern MemoryContext aggregate_context(FunctionCallInfo fcinfo);
+
+/* As DatumGetTextPP, but with no call for a value that is not toasted. */
+static inline text *
+detoast_text(Datum value)
+{
+	if (unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)))
+		return DatumGetTextP(value);
+	return (text *) DatumGetPointer(value);
+}

@@ -4,9 +4,12 @@
  */
 #pragma once
 
+#include "port/pg_bitutils.h"
+
 #include "value/reader.h"
 
-#define DURATION_BUCKETS 960
+#define DURATION_PRECISION_BITS 4
+#define DURATION_BUCKETS 976
 
 typedef struct DurationBucket
 {
@@ -20,6 +23,20 @@ typedef struct Durations
 	int32 bucket_count;
 	DurationBucket *buckets; /* those that are not empty, in order */
 } Durations;
+
+static inline int32
+duration_bucket(uint64 microseconds)
+{
+	int dropped = Max(pg_leftmost_one_pos64(microseconds | 1) - DURATION_PRECISION_BITS, 0);
+
+	return (dropped << DURATION_PRECISION_BITS) + (int32) (microseconds >> dropped);
+}
+
+/* Whether this could be the summary of `count` durations. */
+extern bool durations_valid(const Durations *durations, int64 count);
+
+extern Durations *read_durations(Reader *reader);
+extern void write_durations(Writer *writer, const Durations *durations);
 
 extern int64 durations_count(const Durations *durations);
 

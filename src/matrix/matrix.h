@@ -4,6 +4,8 @@
 #include "matrix/durations.h"
 #include "trace/traces.h"
 
+#define MAX_TRANSITIONS 10000000
+
 typedef struct Transition
 {
 	int32 source; /* an event's number; BOUNDARY is the start of a trace */
@@ -30,6 +32,16 @@ typedef struct Matrix
 } Matrix;
 
 extern const ValueType matrix_type;
+
+/* For a type that holds a matrix. They go inside a record. */
+extern Matrix *read_matrix(Reader *reader);
+extern void write_matrix(Writer *writer, const Matrix *matrix);
+
+/*
+ * Given the events and the transitions in any order, fills in the rest. Returns NULL, or else
+ * a phrase that says why no traces could have given these counts.
+ */
+extern const char *matrix_complete(Matrix *matrix);
 
 /* NULL if the transition does not occur, or either number is -1. */
 extern const Transition *matrix_find(const Matrix *matrix, int32 source, int32 target);

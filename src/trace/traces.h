@@ -22,6 +22,9 @@ typedef struct Traces
 
 extern const ValueType traces_type;
 
+/* Puts the variants in their order. */
+extern void traces_sort(Traces *traces);
+
 /* Makes a Traces from traces given in any order. */
 typedef struct TracesBuilder TracesBuilder;
 
@@ -32,8 +35,19 @@ extern TracesBuilder *traces_builder_create(void);
 extern void traces_builder_add(TracesBuilder *builder, const int32 *events, int32 length,
 							   int64 count);
 
+/* The same an event at a time. A trace with no events is not added. */
+extern void traces_builder_append(TracesBuilder *builder, int32 event);
+extern void traces_builder_end(TracesBuilder *builder, int64 count);
+
 /*
  * names[n] is the name of the caller's event n; those that no trace used are left out.
  * The builder stays usable.
  */
 extern Traces *traces_builder_finish(const TracesBuilder *builder, char *const *names);
+
+/* Each NULL in an array of events is a skipped row, and so is an array with no elements at all. */
+static inline int32
+skipped_in_array(int32 elements, int32 events)
+{
+	return Max(elements, 1) - events;
+}

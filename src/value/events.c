@@ -25,13 +25,32 @@ event_interner_insert(Interner *interner, const char *bytes, Size length)
 	return interner_insert(interner, bytes, length);
 }
 
+char **
+interned_names(const Interner *interner)
+{
+	char **names = alloc_zeroed(char *, interner->count);
+
+	for (int32 event = 1; event < interner->count; event++)
+		names[event] = interner->strings[event].bytes;
+	return names;
+}
+
+int32 *
+intern_events(Interner *interner, const Events *events)
+{
+	int32 *numbers = alloc_zeroed(int32, events->count + 1);
+
+	for (int32 event = 1; event <= events->count; event++)
+		numbers[event] = intern_event(interner, events->names[event], strlen(events->names[event]));
+	return numbers;
+}
+
 Interner *
 events_index(const Events *events)
 {
 	Interner *index = event_interner_create();
 
-	for (int32 event = 1; event <= events->count; event++)
-		interner_insert(index, events->names[event], strlen(events->names[event]));
+	pfree(intern_events(index, events));
 	return index;
 }
 
@@ -56,6 +75,16 @@ events_sort(char *const *names, int32 count)
 	}
 	pfree(order);
 	return events;
+}
+
+Events
+events_subset(char *const *names, const IntMap *used)
+{
+	char **subset = alloc_zeroed(char *, used->count);
+
+	for (int32 id = 1; id < used->count; id++)
+		subset[id] = names[used->keys[id]];
+	return events_sort(subset, used->count - 1);
 }
 
 int32 *

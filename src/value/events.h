@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/interner.h"
+#include "base/intmap.h"
 #include "value/reader.h"
 
 #define BOUNDARY 0
@@ -31,11 +32,23 @@ intern_event(Interner *interner, const char *bytes, Size length)
 	return likely(event >= 0) ? event : event_interner_insert(interner, bytes, length);
 }
 
+/* The interner's names by number, as they are now. */
+extern char **interned_names(const Interner *interner);
+
+/* The interner's number for each of these events, and BOUNDARY. */
+extern int32 *intern_events(Interner *interner, const Events *events);
+
 /* For looking names up: interner_find gives an event's number, or -1. */
 extern Interner *events_index(const Events *events);
 
 /* Orders names[1] to names[count], which differ. `renumbered` maps their old numbers to new. */
 extern Events events_sort(char *const *names, int32 count);
+
+/*
+ * The events that are keys of `used`, whose first key is BOUNDARY, out of those that `names` names.
+ * `renumbered` maps their ids in `used` to their new numbers.
+ */
+extern Events events_subset(char *const *names, const IntMap *used);
 
 /* For each event of `from`, and BOUNDARY, its number in `to`, or -1. */
 extern int32 *events_match(const Events *from, const Events *to);

@@ -1,0 +1,61 @@
+/*
+ * The state of matrix_agg and traces_agg: takes rows in any order, and gives back each trace in
+ * order. Rows go to a buffer, and past the memory allowed for a hash table, to runs on disk.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "trace/collect/buffer.h"
+#include "trace/collect/run.h"
+#include "value/events.h"
+
+/* What the groups of one aggregate share, so that each of many groups stays small. */
+typedef struct Workspace
+{
+	MemoryContext context;
+	Layout *layout;
+	Interner *events;
+	char **names; /* a copy of the events' names, made when it is asked for */
+	int32 name_count;
+	SpillFile spill;
+	Size memory_limit;
+	Size memory_used;
+	int64 group_count;
+	int64 rows_seen;
+} Workspace;
+
+typedef struct Collector
+{
+	Workspace *workspace;
+	StepBuffer buffer;
+	Size charged;  /* the part of the workspace's memory_used that is the buffer's */
+	Size check_at; /* the footprint at which to look at memory again */
+	Run *runs;
+	int run_count;
+	int64 run_capacity;
+	int64 step_count;
+	int64 skipped;
+} Collector;
+
+extern Workspace *workspace_create(MemoryContext context, Layout *layout, Size memory_limit);
+extern Collector *collector_create(Workspace *workspace);
+extern void collector_check_memory(Collector *collector);
+
+/* Takes over a run that another process wrote, copying its bytes. */
+extern void collector_adopt(Collector *collector, const char *bytes, int64 size, int32 *events);
+
+/* Sends the sink every trace, as buffer_scan does. The collector stays usable. */
+extern void collector_scan(Collector *collector, bool in_key_order, StepSink *sink);
+
+/* The names of the steps' events, by number. */
+extern char *const *collector_names(const Collector *collector);
+
+static pg_attribute_always_inline void
+collector_add(Collector *collector, Datum key, const Step *step)
+{
+	buffer_append(&collector->buffer, collector->workspace->layout, key, step);
+	collector->step_count++;
+	if (unlikely(collector->buffer.footprint > collector->check_at))
+		collector_check_memory(collector);
+	tick_progress("collecting rows", collector->workspace->rows_seen++, 0);
+}

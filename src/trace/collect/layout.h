@@ -1,0 +1,108 @@
+/* What the collector knows about the types of a call's trace, position and tiebreak. */
+#pragma once
+
+#include "access/tupmacs.h"
+#include "utils/builtins.h"
+#include "utils/sortsupport.h"
+
+#include "base/bytes.h"
+#include "base/function.h"
+
+#define MAX_ORDER_COLUMNS 2
+
+/* Enough to rebuild a Layout in another process. */
+typedef struct Signature
+{
+	Oid key_type;
+	Oid key_collation;
+	Oid order_types[MAX_ORDER_COLUMNS]; /* the second is invalid without a tiebreak */
+} Signature;
+
+typedef struct Column
+{
+	Oid type;
+	int16 length;
+	bool by_value;
+	bool is_literal;      /* a bare literal, which arrives as a C string and is taken as text */
+	bool is_integer;      /* it sorts as a signed integer does */
+	int unused_bits;      /* of a Datum that holds it by value */
+	SortSupportData sort; /* its comparator is NULL for keys that need or have none */
+} Column;
+
+typedef struct Layout
+{
+	Signature signature;
+	Column key;
+	bool key_is_bitwise; /* keys are equal exactly when their bytes are */
+	FmgrInfo *key_hash;  /* otherwise, the type's own functions decide */
+	FmgrInfo *key_equal;
+	int order_count;
+	Column order[MAX_ORDER_COLUMNS];
+	bool order_is_integer;
+	bool order_by_value;
+	bool timed;
+} Layout;
+
+/* A trace's key, without any varlena header. The bytes need not be aligned. */
+typedef struct TraceKey
+{
+	const char *bytes;
+	uint32 length;
+	uint32 hash;
+} TraceKey;
+
+extern Layout *layout_create(Signature signature);
+
+extern bool keys_equal_by_type(const Layout *layout, const TraceKey *a, const TraceKey *b);
+
+/* Orders keys by hash, and those of one hash in a way that every process agrees on. */
+extern int compare_keys(Layout *layout, const TraceKey *a, const TraceKey *b);
+
+/* The reverse of column_bytes, in the current context. */
+extern Datum column_datum(const Column *column, const char *bytes, Size length);
+extern char *column_text(const Column *column, Datum value);
+
+/* An argument as the collector keeps it: detoasted, or with its sign extended. */
+static inline Datum
+column_value(const Column *column, Datum argument)
+{
+	if (column->by_value)
+		return (Datum) ((int64) (argument << column->unused_bits) >> column->unused_bits);
+	if (unlikely(column->is_literal))
+		return CStringGetTextDatum(DatumGetCString(argument));
+	return column->length == -1 ? PointerGetDatum(detoast_text(argument)) : argument;
+}
+
+/* The bytes of a result of column_value. They may lie in *value itself. */
+static inline const char *
+column_bytes(const Column *column, const Datum *value, uint32 *length)
+{
+	if (column->length == -1)
+	{
+		*length = VARSIZE_ANY_EXHDR(*value);
+		return VARDATA_ANY(*value);
+	}
+	*length = column->length;
+	if (!column->by_value)
+		return DatumGetPointer(*value);
+#ifdef WORDS_BIGENDIAN
+	return (const char *) (value + 1) - column->length;
+#else
+	return (const char *) value;
+#endif
+}
+
+static inline bool
+same_bytes(const TraceKey *a, const TraceKey *b)
+{
+	return a->length == b->length && bytes_equal(a->bytes, b->bytes, a->length);
+}
+
+static inline uint32
+hash_key(const Layout *layout, const TraceKey *key, Datum value)
+{
+	if (layout->key_is_bitwise)
+		return hash_string(key->bytes, key->length);
+	return DatumGetUInt32(
+		FunctionCall1Coll(layout->key_hash, layout->signature.key_collation, value));
+}
