@@ -4,7 +4,6 @@ EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" masm.control)
 MODULE_big = masm
 OBJS = $(patsubst %.c,%.o,$(sort $(wildcard src/*.c src/*/*.c src/*/*/*.c)))
 DATA_built = masm--$(EXTVERSION).sql
-DATA = $(wildcard sql/upgrade/*.sql)
 REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --load-extension=masm --encoding=UTF8 --no-locale
 EXTRA_CLEAN = $(OBJS:.o=.d) build demo
@@ -20,9 +19,10 @@ PG_CONFIG ?= pg_config
 export PG_CONFIG
 
 # These goals install what is missing, so they must work before PGXS is there.
-SCRIPT_GOALS = test demo psql bench lint format fuzz dist
+SCRIPT_GOALS = test demo psql bench study lint format fuzz dist
 
 ifneq ($(filter-out $(SCRIPT_GOALS),$(or $(MAKECMDGOALS),all)),)
+override DATA = $(wildcard sql/upgrade/*.sql)
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 -include $(OBJS:.o=.d)
@@ -39,6 +39,12 @@ test:
 
 psql:
 	@scripts/cluster psql
+
+bench:
+	@scripts/cluster -c shared_buffers=4GB test/bench/run $(TOPICS)
+
+study:
+	@scripts/cluster scripts/study "$(DATA)"
 
 lint:
 	@scripts/lint
