@@ -9,7 +9,6 @@ typedef struct Source
 {
 	RunReader reader;
 	Step *steps; /* the present fragment, decoded */
-	int64 capacity;
 	int32 taken;
 	MemoryContext values; /* what those steps point to, if anything */
 } Source;
@@ -41,7 +40,6 @@ compare_sources(Datum a, Datum b, void *layout)
 static void
 decode_fragment(const Merge *merge, Source *source)
 {
-	grow_array(source->steps, source->capacity, source->reader.step_count);
 	source->taken = 0;
 	if (source->values)
 	{
@@ -141,7 +139,9 @@ merge_trace(Merge *merge)
 void
 merge_runs(const Run *runs, int count, SpillFile *spill, Layout *layout, StepSink *sink)
 {
-	Source *sources = alloc_zeroed(Source, count);
+	Assert(count > 0);
+
+	Source *sources = alloc_array(Source, count);
 	Merge merge = {.layout = layout,
 				   .sink = sink,
 				   .waiting = binaryheap_allocate(count, compare_sources, layout),
@@ -152,8 +152,8 @@ merge_runs(const Run *runs, int count, SpillFile *spill, Layout *layout, StepSin
 
 	for (int i = 0; i < count; i++)
 	{
-		sources[i].reader = run_reader(&runs[i], spill);
-		grow_array(sources[i].steps, sources[i].capacity, 1);
+		sources[i] = (Source){.reader = run_reader(&runs[i], spill)};
+		sources[i].steps = alloc_array(Step, Min(runs[i].size, FRAGMENT_STEPS));
 		if (!layout->order_by_value)
 			sources[i].values = new_context("masm positions");
 		if (run_reader_next(&sources[i].reader))

@@ -4,7 +4,6 @@
 #include "trace/collect/run.h"
 
 /* A merge holds one fragment and one window of each run. */
-#define FRAGMENT_STEPS 512
 #define FRAGMENT_BYTES 8192
 #define READ_WINDOW 16384
 #define WRITE_BATCH 65536

@@ -13,6 +13,8 @@
 #include "base/intmap.h"
 #include "trace/collect/step.h"
 
+#define FRAGMENT_STEPS 512
+
 /* One temporary file holds the runs of all the groups of an aggregate. */
 typedef struct SpillFile
 {
