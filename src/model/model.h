@@ -9,6 +9,7 @@
  */
 #pragma once
 
+#include "base/intmap.h"
 #include "matrix/matrix.h"
 
 #define INITIAL_STATE 0
@@ -61,7 +62,14 @@ typedef struct StateEvents
 	int32 *events;
 } StateEvents;
 
+typedef struct EventList
+{
+	const int32 *events;
+	int32 count;
+} EventList;
+
 extern const ValueType model_type;
+extern const char *const model_kind_names[];
 
 /*
  * Events with equal group_of[event], from 0 to the number of events, share a state. NULL gives
@@ -77,6 +85,12 @@ extern Model *markov_model(const Matrix *matrix, const int32 *group_of);
 typedef double (*WeighEdge)(int32 source_event, int32 target_event, void *context);
 extern void markov_set_probabilities(Model *model, WeighEdge weigh, void *context);
 
+/* By state: its lowest event, or BOUNDARY for the start and the end. */
+extern int32 *markov_first_events(const Model *model);
+
+/* The edge that a step from one event to another takes, or -1. Either may be BOUNDARY. */
+extern int32 markov_edge(const Model *model, int32 source_event, int32 target_event);
+
 /* By edge, with NULL where there are none. NULL itself unless the model has a timed matrix. */
 extern Durations **model_durations(const Model *model);
 
@@ -86,6 +100,9 @@ extern Model *ktails(const Traces *traces, int32 k);
 
 extern StateEvents model_state_events(const Model *model);
 
+/* The events that take the edge. There are none into the end of a Markov model. */
+extern EventList edge_events(const StateEvents *state_events, const Edge *edge);
+
 /* The first edge from `source` that is not before (event, target). It may be the next row's. */
 extern int32 model_seek_edge(const Model *model, int32 source, int32 event, int32 target);
 
@@ -93,6 +110,29 @@ static inline int32
 markov_end(const Model *model)
 {
 	return model->state_count - 1;
+}
+
+/* The state that an event leads to, where BOUNDARY ends the trace. */
+static inline int32
+markov_target(const Model *model, int32 event)
+{
+	return event == BOUNDARY ? markov_end(model) : model->state_of[event];
+}
+
+/* The chance that an event is the one to enter its state. */
+static inline double
+markov_event_share(const Model *model, int32 event)
+{
+	return (double) model->matrix->visits[event] /
+		   (double) model->states[model->state_of[event]].visits;
+}
+
+static inline EventList
+events_of_state(const StateEvents *state_events, int32 state)
+{
+	const int32 *start = &state_events->start[state];
+
+	return (EventList){state_events->events + start[0], start[1] - start[0]};
 }
 
 static inline bool

@@ -1,0 +1,270 @@
+/* Names that a person can read, for events and for states. */
+#include "base/base.h"
+
+#include "base/characters.h"
+#include "base/memory.h"
+#include "base/sort.h"
+#include "model/names.h"
+
+#define PLACEHOLDER "<*>"
+#define LONG_NAME 32  /* characters; a shorter name with no placeholder is not a template */
+#define STATE_NAME 48 /* characters that a state's name may take from several events */
+
+/* Names of an IOLTS's events begin with ? or !, which must stay. */
+static int
+mark_length(const char *name)
+{
+	return name[0] == '?' || name[0] == '!';
+}
+
+static bool
+is_template(const char *name)
+{
+	return strchr(name, ' ') && (strstr(name, PLACEHOLDER) || *skip_characters(name, LONG_NAME));
+}
+
+static const char *
+next_word(const char *word)
+{
+	word += strcspn(word, " ");
+	return word + strspn(word, " ");
+}
+
+static bool
+is_lower(char c)
+{
+	return (c >= 'a' && c <= 'z') || IS_HIGHBIT_SET(c);
+}
+
+static bool
+is_letter(char c)
+{
+	return is_lower(c) || (c >= 'A' && c <= 'Z');
+}
+
+/* Letters alone, and not all capitals as a level such as INFO is. */
+static bool
+is_prose(const char *word)
+{
+	while (is_letter(word[0]) && is_letter(word[1]))
+		word++;
+	return is_lower(word[0]) && (word[1] == ' ' || word[1] == '\0');
+}
+
+/* Skips words that have no letter, such as a time that has become placeholders. */
+static const char *
+first_lettered_word(const char *text)
+{
+	const char *word = text;
+
+	for (; *text && !is_letter(*text); text++)
+		if (*text == ' ')
+			word = text + 1;
+	return *text ? word : text;
+}
+
+/* A header ends with the first word that ends in a colon, and holds no two words of prose in a row. */
+static const char *
+after_header(const char *text)
+{
+	for (const char *word = text; *word; word = next_word(word))
+	{
+		const char *next = next_word(word);
+		Size length = strcspn(word, " ");
+
+		CHECK_FOR_INTERRUPTS();
+		if (is_prose(word) && is_prose(next))
+			break;
+		if (length > 0 && word[length - 1] == ':')
+			return word > text && *first_lettered_word(next) ? next : NULL;
+	}
+	return NULL;
+}
+
+/* Names are in order, so any that begin alike are neighbours. */
+static bool
+is_shared(const Events *events, int32 event, Size length)
+{
+	const char *name = events->names[event];
+
+	return (event > 1 && strncmp(name, events->names[event - 1], length) == 0) ||
+		   (event < events->count && strncmp(name, events->names[event + 1], length) == 0);
+}
+
+typedef enum Trim
+{
+	TRIM_HEADER,
+	TRIM_PLACEHOLDERS,
+	TRIM_NOTHING,
+} Trim;
+
+static char *
+trim_name(const Events *events, int32 event, Trim trim)
+{
+	char *name = events->names[event];
+
+	if (trim == TRIM_NOTHING || !is_template(name))
+		return name;
+
+	const char *text = name + mark_length(name);
+	const char *rest = trim == TRIM_HEADER ? after_header(text) : NULL;
+
+	if (!rest || !is_shared(events, event, rest - name))
+		rest = first_lettered_word(text);
+	return *rest ? psprintf("%.*s%s", mark_length(name), name, rest) : name;
+}
+
+/* Gives back more of the names that have become equal. Returns whether there were any. */
+static bool
+lengthen_equal_names(const Events *events, char **names, Trim *trims)
+{
+	Interner *distinct = interner_create();
+	int32 *ids = alloc_array(int32, events->count + 1);
+	int32 *uses = alloc_zeroed(int32, events->count);
+
+	for (int32 event = 1; event <= events->count; event++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		ids[event] = intern(distinct, names[event], strlen(names[event]));
+		uses[ids[event]]++;
+	}
+	for (int32 event = 1; event <= events->count; event++)
+		if (uses[ids[event]] > 1 && trims[event] < TRIM_NOTHING)
+			names[event] = trim_name(events, event, ++trims[event]);
+	return distinct->count < events->count;
+}
+
+char **
+short_event_names(const Events *events)
+{
+	char **names = alloc_zeroed(char *, events->count + 1);
+	Trim *trims = alloc_zeroed(Trim, events->count + 1);
+
+	for (int32 event = 1; event <= events->count; event++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		names[event] = trim_name(events, event, TRIM_HEADER);
+	}
+	for (Trim round = TRIM_HEADER; round <= TRIM_NOTHING; round++)
+		if (!lengthen_equal_names(events, names, trims))
+			return names;
+	return events->names;
+}
+
+static int
+compare_visits(const void *a, const void *b, void *visits)
+{
+	int32 first = *(const int32 *) a;
+	int32 second = *(const int32 *) b;
+	int order = COMPARE(((int64 *) visits)[second], ((int64 *) visits)[first]);
+
+	return order ? order : COMPARE(first, second);
+}
+
+StateEvents
+markov_events_by_visits(const Model *model)
+{
+	StateEvents members = model_state_events(model);
+
+	for (int32 state = 0; state < model->state_count; state++)
+		qsort_interruptible(members.events + members.start[state],
+							events_of_state(&members, state).count, sizeof(int32), compare_visits,
+							model->matrix->visits);
+	return members;
+}
+
+static char *
+clip_name(const char *name)
+{
+	const char *end = skip_characters(name, STATE_NAME);
+
+	return psprintf("%.*s%s", (int) (end - name), name, *end ? "..." : "");
+}
+
+/* "A", "A, B" or "A, B +3", with as many of the events as fit. */
+static char *
+name_after_events(char **event_names, EventList list)
+{
+	if (list.count == 1)
+		return event_names[list.events[0]];
+
+	char *name = clip_name(event_names[list.events[0]]);
+	int32 listed = 1;
+
+	for (; listed < list.count; listed++)
+	{
+		char *longer = psprintf("%s, %s", name, clip_name(event_names[list.events[listed]]));
+
+		if (*skip_characters(longer, STATE_NAME))
+			break;
+		name = longer;
+	}
+	return listed < list.count ? psprintf("%s +%d", name, list.count - listed) : name;
+}
+
+/* The start and the end come first, so that they keep their names. */
+static char **
+markov_names(const Model *model, char **event_names)
+{
+	char **names = alloc_array(char *, model->state_count);
+	StateEvents members = markov_events_by_visits(model);
+	Interner *taken = interner_create();
+
+	names[INITIAL_STATE] = "start";
+	names[markov_end(model)] = "end";
+	intern(taken, "start", strlen("start"));
+	intern(taken, "end", strlen("end"));
+	for (int32 state = 1; state < markov_end(model); state++)
+	{
+		char *name = name_after_events(event_names, events_of_state(&members, state));
+
+		CHECK_FOR_INTERRUPTS();
+		while (interner_find(taken, name, strlen(name)) >= 0)
+			name = psprintf("%s (%d)", name, state);
+		interner_insert(taken, name, strlen(name));
+		names[state] = name;
+	}
+	return names;
+}
+
+/* Many states of an automaton follow the same event, so each name has the state's number. */
+static char **
+automaton_names(const Model *model, char **event_names)
+{
+	char **names = alloc_array(char *, model->state_count);
+	char **clipped = alloc_zeroed(char *, model->events.count + 1);
+	int32 *heaviest = alloc_array(int32, model->state_count);
+
+	memset(heaviest, -1, model->state_count * sizeof(int32));
+	for (int32 i = 0; i < model->edge_count; i++)
+	{
+		int32 *best = &heaviest[model->edges[i].target];
+
+		if (*best < 0 || model->edges[i].count > model->edges[*best].count)
+			*best = i;
+	}
+	names[INITIAL_STATE] = "start";
+	for (int32 state = 1; state < model->state_count; state++)
+	{
+		int32 event = model->edges[heaviest[state]].event;
+
+		CHECK_FOR_INTERRUPTS();
+		if (!clipped[event])
+			clipped[event] = clip_name(event_names[event]);
+
+		char *name = psprintf("after %s (%d)", clipped[event], state);
+
+		names[state] = pstrdup(name); /* psprintf takes 128 bytes at least */
+		pfree(name);
+	}
+	return names;
+}
+
+char **
+state_names(const Model *model)
+{
+	char **event_names = short_event_names(&model->events);
+
+	return model->kind == MODEL_MARKOV ? markov_names(model, event_names)
+									   : automaton_names(model, event_names);
+}
