@@ -80,8 +80,8 @@ void
 require_model_size(int64 states, int64 edges)
 {
 	if (states > MAX_STATES || edges > MAX_EDGES)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("the model would have more than %d states or %d edges", MAX_STATES,
-					   MAX_EDGES),
-				errhint("Use fewer traces, or masm.ktails with a small k."));
+		ereport(
+			ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errmsg("the model would have more than %d states or %d edges", MAX_STATES, MAX_EDGES),
+			errhint("Use fewer traces, or masm.ktails with a small k."));
 }

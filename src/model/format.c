@@ -12,7 +12,8 @@
 const char *const model_kind_names[] = {
 	[MODEL_MARKOV] = "markov", [MODEL_PREFIX_TREE] = "prefix_tree", [MODEL_IOLTS] = "iolts"};
 
-/* An edge is known by an event of each of its states, since numbers of states may shift on input. */
+/* An edge is known by an event of each of its states, since numbers of states may shift on input.
+ */
 static void
 write_probabilities(Writer *writer, const Model *model)
 {
@@ -89,7 +90,8 @@ read_markov(Reader *reader)
 	if (read_list_begin(reader, "state_of", MAX_EVENT_TYPES) != event_count)
 		read_fail(reader, "its %d events need one state each", event_count);
 	for (int32 listed = 1; listed <= event_count; listed++)
-		group_of[matrix->events.renumbered[listed]] = (int32) read_int(reader, NULL, 1, event_count);
+		group_of[matrix->events.renumbered[listed]] =
+			(int32) read_int(reader, NULL, 1, event_count);
 	read_list_end(reader);
 
 	Model *model = markov_model(matrix, group_of);

@@ -165,6 +165,7 @@ ktails(const Traces *traces, int32 k)
 	int32 state_count = 0;
 	int32 place = futures.stem_length + 1;
 
+	grow_array(counter.edges, counter.capacity, 1);
 	memset(state_of_class, -1, futures.class_count * sizeof(int32));
 	state_of_class[futures.classes[0]] = state_count++;
 	for (int32 i = 0; i < traces->variant_count; i++)
@@ -174,7 +175,8 @@ ktails(const Traces *traces, int32 k)
 
 		for (int32 at = 0; at < variant->length; at++)
 		{
-			int32 *target = &state_of_class[futures.classes[at + 1 < variant->length ? place++ : 0]];
+			int32 *target =
+				&state_of_class[futures.classes[at + 1 < variant->length ? place++ : 0]];
 
 			tick_progress("merging states", place, futures.place_count);
 			if (*target < 0)

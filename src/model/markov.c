@@ -64,8 +64,9 @@ move_row_to_edges(RowSum *sum, Model *model, int32 source)
 		int32 target = sum->targets[i];
 		int64 count = sum->counts[target];
 
-		model->edges[model->edge_count++] = (Edge){
-			source, target, BOUNDARY, count, (double) count / (double) model->states[source].visits};
+		model->edges[model->edge_count++] =
+			(Edge){source, target, BOUNDARY, count,
+				   (double) count / (double) model->states[source].visits};
 		sum->counts[target] = 0;
 	}
 	sum->target_count = 0;

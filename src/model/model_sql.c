@@ -19,8 +19,8 @@ pack_as_model(void *matrix)
 
 SQL_FUNCTION(masm_matrix_to_model)
 {
-	return datumCopy(PointerGetDatum(cached_argument(fcinfo, 0, &matrix_type, pack_as_model)), false,
-					 -1);
+	return datumCopy(PointerGetDatum(cached_argument(fcinfo, 0, &matrix_type, pack_as_model)),
+					 false, -1);
 }
 
 SQL_FUNCTION(masm_prefix_tree)

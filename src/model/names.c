@@ -63,7 +63,8 @@ first_lettered_word(const char *text)
 	return *text ? word : text;
 }
 
-/* A header ends with the first word that ends in a colon, and holds no two words of prose in a row. */
+/* A header ends with the first word that ends in a colon, and holds no two words of prose in a row.
+ */
 static const char *
 after_header(const char *text)
 {

@@ -46,8 +46,8 @@ prefix_tree(const Traces *traces)
 		tick_progress("building the prefix tree", i, traces->variant_count);
 		for (int32 depth = shared_length(traces, i); depth < variant->length; depth++)
 		{
-			edges[state_count - 1] =
-				(Edge){.source = path[depth], .target = state_count, .event = variant->events[depth]};
+			edges[state_count - 1] = (Edge){
+				.source = path[depth], .target = state_count, .event = variant->events[depth]};
 			path[depth + 1] = state_count++;
 		}
 		for (int32 depth = 1; depth <= variant->length; depth++)

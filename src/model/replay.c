@@ -137,7 +137,8 @@ add_chances_from(Chances *sum, const Model *model, const StateEvents *state_even
 		if (list.count == 0)
 			add_chance(sum, BOUNDARY, chance);
 		for (const int32 *event = list.events; event < list.events + list.count; event++)
-			add_chance(sum, *event, chance * (model->matrix ? markov_event_share(model, *event) : 1));
+			add_chance(sum, *event,
+					   chance * (model->matrix ? markov_event_share(model, *event) : 1));
 	}
 }
 
@@ -155,6 +156,7 @@ replay_expected(const Replay *replayed, const StateEvents *state_events, const R
 	Guesses before = guesses_at(replayed, step->before);
 	Chances sum = {.events = intmap_create()};
 
+	grow_array(sum.chances, sum.capacity, 1);
 	for (int32 i = 0; i < before.count; i++)
 		add_chances_from(&sum, replayed->model, state_events, before.items[i]);
 

@@ -8,7 +8,7 @@ typedef struct ReplayedStep
 	bool allowed;
 	int32 state;        /* after the step; -1 if the event is unknown, or the end refused */
 	double probability; /* 0 when refused */
-	int32 before; /* where the trace was: an id in `places` */
+	int32 before;       /* where the trace was: an id in `places` */
 } ReplayedStep;
 
 typedef struct Replay

@@ -1,7 +1,7 @@
 /* Works out the steps of a walk through a model, and remembers them. */
 #include "base/base.h"
 
-#include <float.h>
+#include <math.h>
 
 #include "base/groups.h"
 #include "base/memory.h"
@@ -13,14 +13,12 @@
 /* After a refused event, an IOLTS is resumed along at most this many of the event's edges. */
 #define RESUME_EDGES 64
 
-typedef struct Candidate
-{
-	int32 node;
-	double weight;
-} Candidate;
+/* Weights keep this many bits, and stay far enough from 0 to be multiplied. */
+#define WEIGHT_BITS 44
+#define LEAST_WEIGHT 1e-200
 
 #define ST_SORT sort_candidates
-#define ST_ELEMENT_TYPE Candidate
+#define ST_ELEMENT_TYPE Guess
 #define ST_COMPARE(a, b) COMPARE((a)->node, (b)->node)
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
@@ -54,7 +52,7 @@ walker_create(const Model *model)
 	walker->context = CurrentMemoryContext;
 	walker->memory = new_context("masm walker");
 	grow_array(walker->candidates, walker->candidate_capacity, 1);
-	grow_array(walker->next, walker->next_capacity, 1);
+
 	forget(walker);
 	return walker;
 }
@@ -126,7 +124,7 @@ static void
 add_candidate(Walker *walker, int32 *count, const Edge *edge, double weight)
 {
 	grow_array(walker->candidates, walker->candidate_capacity, *count + 1);
-	walker->candidates[(*count)++] = (Candidate){chain_target(walker->model, edge), weight};
+	walker->candidates[(*count)++] = (Guess){chain_target(walker->model, edge), weight};
 }
 
 static int32
@@ -195,11 +193,20 @@ resume_edges(Walker *walker, int32 event)
 	return count;
 }
 
+static double
+round_weight(double weight)
+{
+	int exponent;
+	double mantissa = frexp(Max(weight, LEAST_WEIGHT), &exponent);
+
+	return ldexp(rint(ldexp(mantissa, WEIGHT_BITS)), exponent - WEIGHT_BITS);
+}
+
 /* Adds up the candidates for each node, and scales their weights to a sum of 1. */
 static Step
 step_to_candidates(Walker *walker, int32 count)
 {
-	Candidate *candidates = walker->candidates;
+	Guess *candidates = walker->candidates;
 	double total = 0;
 	int32 kept = 0;
 
@@ -215,11 +222,9 @@ step_to_candidates(Walker *walker, int32 count)
 		else
 			candidates[kept++] = candidates[i];
 	}
-	grow_array(walker->next, walker->next_capacity, kept);
 	for (int32 i = 0; i < kept; i++)
-		walker->next[i] =
-			(Guess){candidates[i].node, (float) Max(candidates[i].weight / total, FLT_MIN)};
-	return (Step){true, place_of(walker, walker->next, kept), Min(total, 1)};
+		candidates[i].weight = round_weight(candidates[i].weight / total);
+	return (Step){true, place_of(walker, candidates, kept), Min(total, 1)};
 }
 
 static Step
@@ -239,10 +244,10 @@ make_room(Walker *walker)
 {
 	Guesses now = walker_guesses(walker);
 
-	grow_array(walker->next, walker->next_capacity, now.count);
-	memcpy(walker->next, now.items, now.count * sizeof(Guess));
+	grow_array(walker->candidates, walker->candidate_capacity, now.count);
+	memcpy(walker->candidates, now.items, now.count * sizeof(Guess));
 	forget(walker);
-	walker->place = place_of(walker, walker->next, now.count);
+	walker->place = place_of(walker, walker->candidates, now.count);
 }
 
 Step

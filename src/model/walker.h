@@ -11,8 +11,8 @@
 /* A node of the chain where the trace may be, and how likely that is. */
 typedef struct Guess
 {
-	int32 node;
-	float weight; /* rounded, so that sets which differ by rounding errors alone are one */
+	int64 node;    /* wide, since padding would spoil comparing sets as bytes */
+	double weight; /* rounded, so that sets which differ by rounding errors alone are one */
 } Guess;
 
 typedef struct Guesses
@@ -42,11 +42,9 @@ typedef struct Walker
 	Interner *sets;
 
 	MemoryContext context;
-	Guess only; /* what walker_guesses points to when the place is a node */
-	struct Candidate *candidates;
+	Guess only;        /* what walker_guesses points to when the place is a node */
+	Guess *candidates; /* for the next place */
 	int64 candidate_capacity;
-	Guess *next;
-	int64 next_capacity;
 	int32 *resume_start; /* by event, into resume_edges; made when first needed */
 	int32 *resume_edges;
 } Walker;

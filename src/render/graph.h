@@ -51,6 +51,12 @@ typedef struct Graph
 	Arrow *arrows;
 	int32 arrow_count;
 	int64 arrow_capacity;
+
+	/* Pruning adds these where only hidden nodes join two shown ones. */
+	Arrow *detours;
+	int32 detour_count;
+	int64 detour_capacity;
+
 	const char *footer;
 	bool left_to_right;
 } Graph;
@@ -75,5 +81,6 @@ extern int32 graph_add_arrow(Graph *graph, Arrow arrow);
 extern void graph_prune(Graph *graph, int32 max_nodes, int32 max_arrows);
 extern GraphShown graph_shown(const Graph *graph);
 
+/* Nodes that are joined by hidden ones alone get a dashed arrow, which says how many those are. */
 extern char *graph_to_dot(const Graph *graph);
 extern char *graph_to_mermaid(const Graph *graph);
