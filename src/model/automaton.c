@@ -68,14 +68,6 @@ automaton_create(ModelKind kind, Events events, int32 state_count, Edge *edges, 
 	return model;
 }
 
-int64
-automaton_traces(const Model *model)
-{
-	const State *initial = &model->states[INITIAL_STATE];
-
-	return model->kind == MODEL_PREFIX_TREE ? initial->visits : initial->ends;
-}
-
 void
 require_model_size(int64 states, int64 edges)
 {

@@ -10,7 +10,5 @@
 extern Model *automaton_create(ModelKind kind, Events events, int32 state_count, Edge *edges,
 							   int32 edge_count, int64 traces);
 
-extern int64 automaton_traces(const Model *model);
-
 /* Refuses a model past MAX_STATES or MAX_EDGES. */
 extern void require_model_size(int64 states, int64 edges);

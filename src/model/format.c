@@ -105,7 +105,7 @@ static void
 write_automaton(Writer *writer, const Model *model)
 {
 	write_events(writer, "events", &model->events);
-	write_int(writer, "traces", automaton_traces(model));
+	write_int(writer, "traces", model_traces(model));
 	write_list_begin(writer, "edges", model->edge_count);
 	for (const Edge *edge = model->edges; edge < model->edges + model->edge_count; edge++)
 	{
@@ -148,7 +148,7 @@ static void
 check_counts(const Reader *reader, const Model *model)
 {
 	bool is_tree = model->kind == MODEL_PREFIX_TREE;
-	int64 traces = automaton_traces(model);
+	int64 traces = model_traces(model);
 	int64 departures = 0;
 
 	for (int32 i = 0; i < model->row_start[INITIAL_STATE + 1]; i++)

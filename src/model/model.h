@@ -106,6 +106,15 @@ extern EventList edge_events(const StateEvents *state_events, const Edge *edge);
 /* The first edge from `source` that is not before (event, target). It may be the next row's. */
 extern int32 model_seek_edge(const Model *model, int32 source, int32 event, int32 target);
 
+/* How many traces the counts come from. */
+static inline int64
+model_traces(const Model *model)
+{
+	const State *initial = &model->states[INITIAL_STATE];
+
+	return model->kind == MODEL_IOLTS ? initial->ends : initial->visits;
+}
+
 static inline int32
 markov_end(const Model *model)
 {

@@ -67,6 +67,7 @@ typedef struct GraphShown
 	int32 nodes;
 	int32 arrows;
 	double share; /* of the arrows' weight */
+	double heaviest;
 } GraphShown;
 
 /* Each returns the number of what it adds. */
@@ -84,3 +85,21 @@ extern GraphShown graph_shown(const Graph *graph);
 /* Nodes that are joined by hidden ones alone get a dashed arrow, which says how many those are. */
 extern char *graph_to_dot(const Graph *graph);
 extern char *graph_to_mermaid(const Graph *graph);
+
+/* The rest is what the two languages share. */
+
+#define ARROW_COLOR "#66707d"
+#define TEXT_COLOR "#1f2833"
+#define FAINT_COLOR "#8a939e"
+
+typedef struct Look
+{
+	const char *fill;
+	const char *border;
+} Look;
+
+extern Look node_look(const GraphNode *node);
+extern double arrow_width(const Arrow *arrow, GraphShown shown);
+
+/* Walks the arrows to draw, detours last. `place` starts at 0, and NULL ends the walk. */
+extern const Arrow *graph_next_arrow(const Graph *graph, int32 *place);
