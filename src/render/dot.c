@@ -1,8 +1,34 @@
 /* Writes a graph in Graphviz's language. */
 #include "base/base.h"
 
+#include "base/memory.h"
 #include "render/escape.h"
 #include "render/graph.h"
+
+/* How much harder the layout tries to keep a plain sequence straight. */
+#define SEQUENCE_PULL 5
+
+/* Shown arrows into and out of a node, loops aside. */
+typedef struct Degree
+{
+	int32 in;
+	int32 out;
+} Degree;
+
+static Degree *
+count_degrees(const Graph *graph)
+{
+	Degree *degrees = alloc_zeroed(Degree, graph->node_count);
+	const Arrow *arrow;
+
+	for (int32 place = 0; (arrow = graph_next_arrow(graph, &place)) != NULL;)
+		if (arrow->source != arrow->target)
+		{
+			degrees[arrow->source].out++;
+			degrees[arrow->target].in++;
+		}
+	return degrees;
+}
 
 static void
 append_texts(StringInfo out, const char *label, const char *padding, const char *tooltip)
@@ -36,15 +62,17 @@ append_node(StringInfo out, const GraphNode *node, int32 number)
 }
 
 static void
-append_arrow(StringInfo out, const Arrow *arrow, GraphShown shown)
+append_arrow(StringInfo out, const Arrow *arrow, GraphShown shown, const Degree *degrees)
 {
 	appendStringInfo(out, "  n%d -> n%d [", arrow->source, arrow->target);
 	append_texts(out, arrow->label, " ", arrow->tooltip);
 
 	double width = arrow_width(arrow, shown);
+	bool in_sequence = degrees[arrow->source].out == 1 && degrees[arrow->target].in == 1;
 
 	/* The layout keeps heavy arrows short and straight. */
-	appendStringInfo(out, " penwidth=%.1f weight=%.0f", width, 2 * width * width);
+	appendStringInfo(out, " penwidth=%.1f weight=%.0f", width,
+					 2 * width * width * (in_sequence ? SEQUENCE_PULL : 1));
 	if (arrow->color)
 		appendStringInfo(out, " color=\"%s\" fontcolor=\"%s\"", arrow->color, arrow->color);
 	if (arrow->dashed)
@@ -56,6 +84,7 @@ char *
 graph_to_dot(const Graph *graph)
 {
 	GraphShown shown = graph_shown(graph);
+	const Degree *degrees = count_degrees(graph);
 	StringInfoData out;
 	const Arrow *arrow;
 
@@ -82,7 +111,7 @@ graph_to_dot(const Graph *graph)
 			append_node(&out, &graph->nodes[i], i);
 	}
 	for (int32 place = 0; (arrow = graph_next_arrow(graph, &place)) != NULL;)
-		append_arrow(&out, arrow, shown);
+		append_arrow(&out, arrow, shown, degrees);
 	appendStringInfoString(&out, "}\n");
 	return out.data;
 }

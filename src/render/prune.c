@@ -15,6 +15,9 @@
 #include "render/graph.h"
 #include "render/label.h"
 
+/* An arrow is clutter when it weighs less than this share of one for which there was no room. */
+#define CLUTTER_SHARE 0.1
+
 /* The paths from the starts along the arrows, or from the ends against them. */
 typedef struct Tree
 {
@@ -31,8 +34,7 @@ typedef struct Pruner
 	int32 *ranked; /* arrows, most wanted first */
 	Tree trees[2];
 	IntMap *detours; /* source and target */
-	bool *joined;    /* by node */
-	int32 *stack;
+
 } Pruner;
 
 static int32
@@ -109,30 +111,6 @@ grow_tree(const Graph *graph, bool backward)
 	return tree;
 }
 
-/* Marks all that shown arrows lead to from the node. */
-static void
-spread(Pruner *pruner, const Tree *tree, int32 node)
-{
-	int32 depth = 0;
-
-	pruner->joined[node] = true;
-	pruner->stack[depth++] = node;
-	while (depth > 0)
-	{
-		node = pruner->stack[--depth];
-		for (int32 i = tree->onward.start[node]; i < tree->onward.start[node + 1]; i++)
-		{
-			const Arrow *arrow = &pruner->graph->arrows[tree->onward.items[i]];
-			int32 next = far_node(tree, arrow);
-
-			if (arrow->hidden || pruner->joined[next])
-				continue;
-			pruner->joined[next] = true;
-			pruner->stack[depth++] = next;
-		}
-	}
-}
-
 static void
 add_detour(Pruner *pruner, int32 source, int32 target, double weight, int32 skipped)
 {
@@ -178,20 +156,13 @@ join_node(Pruner *pruner, const Tree *tree, int32 node)
 		add_detour(pruner, other, node, weight, steps - 1);
 }
 
+/* A rare arrow may already join a node up, but the picture must show its usual way. */
 static void
 join_all(Pruner *pruner, const Tree *tree)
 {
-	memset(pruner->joined, 0, pruner->graph->node_count * sizeof(bool));
 	for (int32 i = 0; i < tree->size; i++)
-	{
-		int32 node = tree->order[i];
-
-		if (pruner->graph->nodes[node].hidden || pruner->joined[node])
-			continue;
-		if (tree->parent[node] >= 0)
-			join_node(pruner, tree, node);
-		spread(pruner, tree, node);
-	}
+		if (!pruner->graph->nodes[tree->order[i]].hidden && tree->parent[tree->order[i]] >= 0)
+			join_node(pruner, tree, tree->order[i]);
 }
 
 /* Shows the most wanted arrows that fit, and whatever else joins them up. */
@@ -201,6 +172,7 @@ show_arrows(Pruner *pruner, int32 max_nodes, int32 max_arrows)
 	Graph *graph = pruner->graph;
 	int32 nodes = 0;
 	int32 arrows = 0;
+	double clutter = 0;
 
 	for (GraphNode *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
 	{
@@ -215,7 +187,10 @@ show_arrows(Pruner *pruner, int32 max_nodes, int32 max_arrows)
 		int32 added = source->hidden + (target != source && target->hidden);
 
 		CHECK_FOR_INTERRUPTS();
-		arrow->hidden = arrows >= max_arrows || nodes + added > max_nodes;
+		arrow->hidden = arrows >= max_arrows || nodes + added > max_nodes ||
+						(arrow->priority <= 0 && arrow->weight < clutter);
+		if (arrow->hidden && clutter == 0)
+			clutter = arrow->weight * CLUTTER_SHARE;
 		if (arrow->hidden)
 			continue;
 		source->hidden = target->hidden = false;
@@ -237,9 +212,7 @@ graph_prune(Graph *graph, int32 max_nodes, int32 max_arrows)
 	Pruner pruner = {graph,
 					 sorted_order(graph->arrow_count, compare_wanted, graph->arrows),
 					 {grow_tree(graph, false), grow_tree(graph, true)},
-					 intmap_create(),
-					 alloc_array(bool, graph->node_count),
-					 alloc_array(int32, graph->node_count)};
+					 intmap_create()};
 	int32 nodes = Min(max_nodes, graph->node_count);
 	int32 arrows = Min(max_arrows, graph->arrow_count);
 
