@@ -22,7 +22,7 @@ interner_insert(Interner *interner, const char *bytes, Size length)
 	memcpy(copy, bytes, length);
 	copy[length] = '\0';
 	grow_array(interner->strings, interner->capacity, interner->count + 1);
-	interner->strings[interner->count] = (Interned){copy, length};
+	interner->strings[interner->count] = (Interned){copy, length, 0};
 	slots_add(&interner->slots, hash_string(bytes, length), interner->count);
 	return interner->count++;
 }

@@ -8,6 +8,7 @@ typedef struct Interned
 {
 	char *bytes; /* followed by a zero byte; never moves */
 	Size length;
+	int32 successor; /* for callers that guess the next string from the last; 0 at first */
 } Interned;
 
 typedef struct Interner

@@ -6,6 +6,10 @@
 #define INITIAL_SLOTS 8
 #define MAX_ENTRIES (1 << 30)
 
+/* A second probe is a mispredicted branch, so tables that fit the cache anyway are kept emptier. */
+#define SPARSE_FROM 64
+#define SPARSE_SLOTS 16384
+
 static Slots
 empty_slots(MemoryContext context, Size size)
 {
@@ -55,7 +59,9 @@ slots_init(Slots *slots)
 void
 slots_add(Slots *slots, uint32 hash, int32 value)
 {
-	if (slots->count > slots->mask / 2)
+	bool stay_sparse = slots->count >= SPARSE_FROM && slots->mask < SPARSE_SLOTS - 1;
+
+	if (slots->count > slots->mask / (stay_sparse ? 16 : 2))
 		grow(slots);
 	place(slots, (Slot){hash, value});
 }

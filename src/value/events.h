@@ -32,6 +32,21 @@ intern_event(Interner *interner, const char *bytes, Size length)
 	return likely(event >= 0) ? event : event_interner_insert(interner, bytes, length);
 }
 
+/* The same within a trace. Logs repeat themselves, so what followed last time is tried first. */
+static pg_attribute_always_inline int32
+intern_next_event(Interner *interner, int32 previous, const char *bytes, Size length)
+{
+	int32 event = interner->strings[previous].successor;
+	const Interned *guess = &interner->strings[event];
+
+	if (guess->length != length || !bytes_equal(guess->bytes, bytes, length))
+	{
+		event = intern_event(interner, bytes, length);
+		interner->strings[previous].successor = event;
+	}
+	return event;
+}
+
 /* The interner's names by number, as they are now. */
 extern char **interned_names(const Interner *interner);
 

@@ -5,7 +5,7 @@
 #include "trace/collect/buffer.h"
 
 #define INITIAL_ARENA 256
-#define FIRST_CHUNK 16
+#define FIRST_CHUNK 40
 #define MIN_CHUNK 48
 #define MAX_CHUNK 4096
 #define LINK_SIZE (1 + sizeof(uint32))
@@ -19,8 +19,7 @@
 void
 buffer_init(StepBuffer *buffer)
 {
-	*buffer = (StepBuffer){
-		.arena = palloc(INITIAL_ARENA), .capacity = INITIAL_ARENA, .newest = -1, .current = -1};
+	*buffer = (StepBuffer){.arena = palloc(INITIAL_ARENA), .capacity = INITIAL_ARENA, .newest = -1};
 	slots_init(&buffer->traces);
 }
 
@@ -31,6 +30,8 @@ buffer_empty(StepBuffer *buffer)
 
 	pfree(buffer->arena);
 	pfree(buffer->traces.slots);
+	if (buffer->recent)
+		pfree(buffer->recent);
 	buffer_init(buffer);
 	MemoryContextSwitchTo(caller);
 }
@@ -56,14 +57,22 @@ allocate(StepBuffer *buffer, Size size)
 	return offset;
 }
 
+static TraceKey
+buffered_key(const StepBuffer *buffer, int32 offset)
+{
+	const BufferedTrace *trace = buffered_trace(buffer, offset);
+
+	return (TraceKey){trace->key, trace->key_length, 0};
+}
+
 static uint32
 first_chunk(int32 offset, uint32 key_length)
 {
 	return offset + offsetof(BufferedTrace, key) + key_length;
 }
 
-int32
-buffer_add_trace(StepBuffer *buffer, const TraceKey *key)
+static int32
+add_trace(StepBuffer *buffer, const TraceKey *key)
 {
 	int32 offset = (int32) allocate(buffer, first_chunk(0, key->length) + FIRST_CHUNK + LINK_SIZE);
 	BufferedTrace *trace = buffered_trace(buffer, offset);
@@ -74,7 +83,29 @@ buffer_add_trace(StepBuffer *buffer, const TraceKey *key)
 							 .key_length = key->length};
 	memcpy(trace->key, key->bytes, key->length);
 	slots_add(&buffer->traces, key->hash, offset);
+
+	/* A log has few traces going at once, and this small table finds them without a cache miss. */
+	if (buffer->traces.count == RECENT_TRACES / 4)
+		buffer->recent = MemoryContextAllocZero(GetMemoryChunkContext(buffer->arena),
+												RECENT_TRACES * sizeof(Slot));
 	return buffer->newest = offset;
+}
+
+int32
+buffer_look_up(StepBuffer *buffer, const Layout *layout, TraceKey key, Datum value)
+{
+	int32 offset;
+
+	if (!layout->key_is_bitwise)
+		key.hash = hash_key_by_type(layout, value);
+	for (Probe probe = slots_probe(key.hash); (offset = slots_next(&buffer->traces, &probe)) >= 0;)
+	{
+		TraceKey known = buffered_key(buffer, offset);
+
+		if (keys_equal(layout, &key, &known))
+			return offset;
+	}
+	return add_trace(buffer, &key);
 }
 
 /* Lengthens the current trace, which may move. Chunks grow with the trace, so few bytes lie idle.
@@ -116,12 +147,15 @@ send_trace(const Scan *scan, int32 offset, uint32 hash)
 	Steps *steps = scan->steps;
 	Step step = {0};
 
+	CHECK_FOR_INTERRUPTS();
 	steps_reserve(steps, trace->step_count);
 	for (Step *to = steps->items, *end = to + trace->step_count; to < end; to++)
 	{
-		CHECK_FOR_INTERRUPTS();
-		if (*next == 0)
+		if (unlikely(*next == 0))
+		{
+			CHECK_FOR_INTERRUPTS();
 			next = arena + load32(next + 1);
+		}
 		step_decode(scan->layout, &step, &next);
 		*to = step;
 	}

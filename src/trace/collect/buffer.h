@@ -7,6 +7,8 @@
 #include "base/slots.h"
 #include "trace/collect/step.h"
 
+#define RECENT_TRACES 16384
+
 typedef struct BufferedTrace
 {
 	Datum last[MAX_ORDER_COLUMNS];
@@ -14,6 +16,7 @@ typedef struct BufferedTrace
 	uint32 limit; /* where the present chunk's link would go */
 	uint32 step_count;
 	int32 older; /* the trace that was added before this one, or -1 */
+	int32 last_event;
 	uint32 key_length;
 	char key[FLEXIBLE_ARRAY_MEMBER]; /* the first chunk follows it */
 } BufferedTrace;
@@ -24,15 +27,18 @@ typedef struct StepBuffer
 	Size used;
 	Size capacity;
 	Slots traces;   /* from a key's hash to its offset in the arena */
+	Slot *recent;   /* for many traces: by the hash of its bytes, one that was seen lately */
 	int32 newest;   /* the trace that was added last, or -1 */
-	int32 current;  /* the trace of the last step, or -1 */
+	int32 current;  /* the trace of the last step */
 	uint32 longest; /* about the most steps in one trace */
 	Size footprint; /* memory in use, and what sorting the longest trace will take */
 } StepBuffer;
 
 extern void buffer_init(StepBuffer *buffer);
 extern void buffer_empty(StepBuffer *buffer);
-extern int32 buffer_add_trace(StepBuffer *buffer, const TraceKey *key);
+
+/* The offset of the trace, which is added if it is new. `key` has the hash of its bytes. */
+extern int32 buffer_look_up(StepBuffer *buffer, const Layout *layout, TraceKey key, Datum value);
 extern BufferedTrace *buffer_add_chunk(StepBuffer *buffer, Size needed);
 
 /* Sends each trace to the sink whole: in the order of compare_keys, or else with no key hashes. */
@@ -45,42 +51,56 @@ buffered_trace(const StepBuffer *buffer, int32 offset)
 	return (BufferedTrace *) (buffer->arena + offset);
 }
 
-static inline TraceKey
-buffered_key(const StepBuffer *buffer, int32 offset)
+static pg_attribute_always_inline bool
+trace_has_key(const StepBuffer *buffer, int32 offset, const char *bytes, uint32 length)
 {
 	const BufferedTrace *trace = buffered_trace(buffer, offset);
 
-	return (TraceKey){trace->key, trace->key_length, 0};
+	return trace->key_length == length && bytes_equal(trace->key, bytes, length);
 }
 
 static pg_attribute_always_inline int32
-buffer_find_trace(StepBuffer *buffer, const Layout *layout, Datum value)
+find_trace(StepBuffer *buffer, const Layout *layout, Datum value, const char *bytes, uint32 length)
 {
-	TraceKey key;
-	TraceKey known;
-	int32 offset = buffer->current;
+	if (likely(buffer->used > 0) && trace_has_key(buffer, buffer->current, bytes, length))
+		return buffer->current;
 
-	key.bytes = column_bytes(&layout->key, &value, &key.length);
-	if (offset >= 0 && (known = buffered_key(buffer, offset), same_bytes(&key, &known)))
-		return offset;
+	/* Numbers that are handed out in turn share a cache line of the table. */
+	uint32 hash =
+		layout->key.by_value ? hash_word(value / 8) + value % 8 : hash_string(bytes, length);
+	Slot *recent = buffer->recent ? &buffer->recent[hash % RECENT_TRACES] : NULL;
 
-	key.hash = hash_key(layout, &key, value);
-	for (Probe probe = slots_probe(key.hash); (offset = slots_next(&buffer->traces, &probe)) >= 0;)
-	{
-		known = buffered_key(buffer, offset);
-		if (same_bytes(&key, &known) ||
-			(!layout->key_is_bitwise && keys_equal_by_type(layout, &key, &known)))
-			return offset;
-	}
-	return buffer_add_trace(buffer, &key);
+	if (recent && recent->hash == hash && trace_has_key(buffer, recent->value, bytes, length))
+		return recent->value;
+
+	int32 offset = buffer_look_up(buffer, layout, (TraceKey){bytes, length, hash}, value);
+
+	if (recent)
+		*recent = (Slot){hash, offset};
+	return offset;
 }
 
-static pg_attribute_always_inline void
-buffer_append(StepBuffer *buffer, const Layout *layout, Datum key, const Step *step)
+/* Makes the key's trace the current one. */
+static pg_attribute_always_inline BufferedTrace *
+buffer_seek(StepBuffer *buffer, const Layout *layout, Datum key)
 {
-	buffer->current = buffer_find_trace(buffer, layout, key);
+	/* Inlined twice, so that the first copy works on a constant length. */
+	if (layout->key.by_value)
+		buffer->current = find_trace(buffer, layout, key, (const char *) &key, sizeof(key));
+	else
+	{
+		uint32 length;
+		const char *bytes = column_bytes(&layout->key, key, &length);
 
-	BufferedTrace *trace = buffered_trace(buffer, buffer->current);
+		buffer->current = find_trace(buffer, layout, key, bytes, length);
+	}
+	return buffered_trace(buffer, buffer->current);
+}
+
+/* `trace` is the current one. */
+static pg_attribute_always_inline void
+buffer_append(StepBuffer *buffer, const Layout *layout, BufferedTrace *trace, const Step *step)
+{
 	Size size = step_size(layout, step, trace->last);
 
 	if (unlikely(trace->write + size > trace->limit))
@@ -90,5 +110,6 @@ buffer_append(StepBuffer *buffer, const Layout *layout, Datum key, const Step *s
 
 	trace->write += size;
 	trace->step_count++;
+	trace->last_event = step->event;
 	step_encode(layout, step, trace->last, to);
 }

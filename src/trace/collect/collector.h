@@ -50,12 +50,18 @@ extern void collector_scan(Collector *collector, bool in_key_order, StepSink *si
 /* The names of the steps' events, by number. */
 extern char *const *collector_names(const Collector *collector);
 
+/* Fills in the step's event from its name. */
 static pg_attribute_always_inline void
-collector_add(Collector *collector, Datum key, const Step *step)
+collector_add(Collector *collector, Datum key, Step *step, const text *event)
 {
-	buffer_append(&collector->buffer, collector->workspace->layout, key, step);
+	Workspace *workspace = collector->workspace;
+	BufferedTrace *trace = buffer_seek(&collector->buffer, workspace->layout, key);
+
+	step->event = intern_next_event(workspace->events, trace->last_event, VARDATA_ANY(event),
+									VARSIZE_ANY_EXHDR(event));
+	buffer_append(&collector->buffer, workspace->layout, trace, step);
 	collector->step_count++;
 	if (unlikely(collector->buffer.footprint > collector->check_at))
 		collector_check_memory(collector);
-	tick_progress("collecting rows", collector->workspace->rows_seen++, 0);
+	tick_progress("collecting rows", workspace->rows_seen++, 0);
 }

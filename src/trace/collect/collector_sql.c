@@ -134,15 +134,13 @@ SQL_FUNCTION(masm_collect)
 	Datum key = column_value(&layout->key, PG_GETARG_DATUM(1));
 	const text *event = detoast_text(PG_GETARG_DATUM(event_argument));
 
-	for (int i = 0; i < layout->order_count; i++)
-	{
-		if (unlikely(PG_ARGISNULL(2 + i)))
-			refuse_null_order(&layout->key, key, i > 0);
-		step.order[i] = column_value(&layout->order[i], PG_GETARG_DATUM(2 + i));
-	}
-	step.event =
-		intern_event(collector->workspace->events, VARDATA_ANY(event), VARSIZE_ANY_EXHDR(event));
-	collector_add(collector, key, &step);
+	/* Without a tiebreak, argument 3 is the event. */
+	if (unlikely(PG_ARGISNULL(2) || PG_ARGISNULL(3)))
+		refuse_null_order(&layout->key, key, !PG_ARGISNULL(2));
+	step.order[0] = column_value(&layout->order[0], PG_GETARG_DATUM(2));
+	if (layout->order_count > 1)
+		step.order[1] = column_value(&layout->order[1], PG_GETARG_DATUM(3));
+	collector_add(collector, key, &step, event);
 	PG_RETURN_POINTER(collector);
 }
 

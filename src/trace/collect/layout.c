@@ -108,12 +108,11 @@ layout_create(Signature signature)
 Datum
 column_datum(const Column *column, const char *bytes, Size length)
 {
+	if (column->by_value)
+		return load64(bytes);
 	if (column->length == -1)
 		return PointerGetDatum(cstring_to_text_with_len(bytes, (int) length));
-
-	char *aligned = memcpy(palloc(length), bytes, length);
-
-	return fetch_att(aligned, column->by_value, column->length);
+	return PointerGetDatum(memcpy(palloc(length), bytes, length));
 }
 
 char *
@@ -126,9 +125,20 @@ column_text(const Column *column, Datum value)
 	return OidOutputFunctionCall(output, value);
 }
 
-bool
-keys_equal_by_type(const Layout *layout, const TraceKey *a, const TraceKey *b)
+uint32
+hash_key_by_type(const Layout *layout, Datum value)
 {
+	return DatumGetUInt32(
+		FunctionCall1Coll(layout->key_hash, layout->signature.key_collation, value));
+}
+
+bool
+keys_equal(const Layout *layout, const TraceKey *a, const TraceKey *b)
+{
+	if (a->length == b->length && bytes_equal(a->bytes, b->bytes, a->length))
+		return true;
+	if (layout->key_is_bitwise)
+		return false;
 	return DatumGetBool(FunctionCall2Coll(layout->key_equal, layout->signature.key_collation,
 										  column_datum(&layout->key, a->bytes, a->length),
 										  column_datum(&layout->key, b->bytes, b->length)));
@@ -141,7 +151,7 @@ compare_keys(Layout *layout, const TraceKey *a, const TraceKey *b)
 
 	if (a->hash != b->hash)
 		return COMPARE(a->hash, b->hash);
-	if (same_bytes(a, b) || (!layout->key_is_bitwise && keys_equal_by_type(layout, a, b)))
+	if (keys_equal(layout, a, b))
 		return 0;
 	if (key->sort.comparator)
 		return key->sort.comparator(column_datum(key, a->bytes, a->length),

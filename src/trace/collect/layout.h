@@ -1,7 +1,6 @@
 /* What the collector knows about the types of a call's trace, position and tiebreak. */
 #pragma once
 
-#include "access/tupmacs.h"
 #include "utils/builtins.h"
 #include "utils/sortsupport.h"
 
@@ -43,7 +42,7 @@ typedef struct Layout
 	bool timed;
 } Layout;
 
-/* A trace's key, without any varlena header. The bytes need not be aligned. */
+/* A trace's key: a whole Datum, or what column_bytes gives. The bytes need not be aligned. */
 typedef struct TraceKey
 {
 	const char *bytes;
@@ -53,12 +52,13 @@ typedef struct TraceKey
 
 extern Layout *layout_create(Signature signature);
 
-extern bool keys_equal_by_type(const Layout *layout, const TraceKey *a, const TraceKey *b);
+extern uint32 hash_key_by_type(const Layout *layout, Datum value);
+extern bool keys_equal(const Layout *layout, const TraceKey *a, const TraceKey *b);
 
 /* Orders keys by hash, and those of one hash in a way that every process agrees on. */
 extern int compare_keys(Layout *layout, const TraceKey *a, const TraceKey *b);
 
-/* The reverse of column_bytes, in the current context. */
+/* Rebuilds a value from its bytes, in the current context. */
 extern Datum column_datum(const Column *column, const char *bytes, Size length);
 extern char *column_text(const Column *column, Datum value);
 
@@ -73,36 +73,10 @@ column_value(const Column *column, Datum argument)
 	return column->length == -1 ? PointerGetDatum(detoast_text(argument)) : argument;
 }
 
-/* The bytes of a result of column_value. They may lie in *value itself. */
+/* The bytes of a result of column_value that is passed by reference. */
 static inline const char *
-column_bytes(const Column *column, const Datum *value, uint32 *length)
+column_bytes(const Column *column, Datum value, uint32 *length)
 {
-	if (column->length == -1)
-	{
-		*length = VARSIZE_ANY_EXHDR(*value);
-		return VARDATA_ANY(*value);
-	}
-	*length = column->length;
-	if (!column->by_value)
-		return DatumGetPointer(*value);
-#ifdef WORDS_BIGENDIAN
-	return (const char *) (value + 1) - column->length;
-#else
-	return (const char *) value;
-#endif
-}
-
-static inline bool
-same_bytes(const TraceKey *a, const TraceKey *b)
-{
-	return a->length == b->length && bytes_equal(a->bytes, b->bytes, a->length);
-}
-
-static inline uint32
-hash_key(const Layout *layout, const TraceKey *key, Datum value)
-{
-	if (layout->key_is_bitwise)
-		return hash_string(key->bytes, key->length);
-	return DatumGetUInt32(
-		FunctionCall1Coll(layout->key_hash, layout->signature.key_collation, value));
+	*length = column->length == -1 ? VARSIZE_ANY_EXHDR(value) : (uint32) column->length;
+	return column->length == -1 ? VARDATA_ANY(value) : DatumGetPointer(value);
 }

@@ -47,44 +47,49 @@ step_precedes(Layout *layout, const Step *a, const Step *b)
 		   ((a->order[0] == b->order[0]) & ((int64) a->order[1] < (int64) b->order[1]));
 }
 
+static inline Size
+order_size(const Column *column, Datum value, Datum last)
+{
+	uint32 length;
+
+	if (likely(column->by_value))
+		return varint_size(zigzag(value - last));
+	column_bytes(column, value, &length);
+	return varint_size(length) + length;
+}
+
 /* Here and below, `last` is the order of the step before, and starts as zeros. */
 static inline Size
 step_size(const Layout *layout, const Step *step, const Datum *last)
 {
-	Size size = varint_size(step->event);
+	Size size = varint_size(step->event) + order_size(&layout->order[0], step->order[0], last[0]);
 
-	for (int i = 0; i < layout->order_count; i++)
-	{
-		uint32 length;
-
-		if (likely(layout->order[i].by_value))
-			size += varint_size(zigzag(step->order[i] - last[i]));
-		else if (column_bytes(&layout->order[i], &step->order[i], &length))
-			size += varint_size(length) + length;
-	}
+	if (layout->order_count > 1)
+		size += order_size(&layout->order[1], step->order[1], last[1]);
 	return size;
 }
 
-/* Returns the byte after the step. */
 static inline char *
+order_encode(const Column *column, Datum value, Datum *last, char *to)
+{
+	uint64 difference = value - *last;
+	uint32 length;
+
+	*last = value;
+	if (likely(column->by_value))
+		return varint_put(to, zigzag(difference));
+
+	const char *bytes = column_bytes(column, value, &length);
+
+	return (char *) memcpy(varint_put(to, length), bytes, length) + length;
+}
+
+static pg_attribute_always_inline void
 step_encode(const Layout *layout, const Step *step, Datum *last, char *to)
 {
-	to = varint_put(to, step->event);
-	for (int i = 0; i < layout->order_count; i++)
-	{
-		if (likely(layout->order[i].by_value))
-		{
-			to = varint_put(to, zigzag(step->order[i] - last[i]));
-			last[i] = step->order[i];
-			continue;
-		}
-
-		uint32 length;
-		const char *bytes = column_bytes(&layout->order[i], &step->order[i], &length);
-
-		to = (char *) memcpy(varint_put(to, length), bytes, length) + length;
-	}
-	return to;
+	to = order_encode(&layout->order[0], step->order[0], &last[0], varint_put(to, step->event));
+	if (layout->order_count > 1)
+		order_encode(&layout->order[1], step->order[1], &last[1], to);
 }
 
 static inline Datum
