@@ -1,0 +1,45 @@
+/* Records the steps that a compression method decides on. */
+#include "base/base.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "compress/plan.h"
+
+MergePlan *
+plan_create(const Matrix *matrix, Method method)
+{
+	MergePlan *plan = alloc_zeroed(MergePlan, 1);
+
+	if (matrix->events.count > MAX_COMPRESSED_EVENT_TYPES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("cannot compress a model of %d event types", matrix->events.count),
+				errdetail("The limit is %d.", MAX_COMPRESSED_EVENT_TYPES),
+				errhint("Check that the event names hold no ids or other variable text."));
+	plan->matrix = matrix;
+	plan->method = method;
+	plan->steps = alloc_zeroed(Step, matrix->events.count);
+	plan->state_count = uncompressed_states(matrix);
+	return plan;
+}
+
+Step *
+plan_merge(MergePlan *plan, const int32 *states, int32 count, Reason reason)
+{
+	Step *step = &plan->steps[plan->step_count++];
+	int32 events = plan->matrix->events.count;
+
+	step->merged = memcpy(alloc_array(int32, count), states, count * sizeof(int32));
+	step->merged_count = count;
+	step->reason = reason;
+	plan->state_count -= count - 1;
+	report_progress("merging states", events + BOUNDARY_STATES - plan->state_count, events - 1);
+	return step;
+}
+
+Step *
+plan_merge_pair(MergePlan *plan, int32 kept, int32 gone, Reason reason)
+{
+	int32 pair[] = {kept, gone};
+
+	return plan_merge(plan, pair, lengthof(pair), reason);
+}
