@@ -1,0 +1,174 @@
+/* Recognises times and counters, by their spelling and by the way they change. */
+#include "base/base.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "conversation/discovery/clocks.h"
+
+#define MAX_TIME_LENGTH 48
+#define SAMPLED_VALUES 200
+
+/* The share of links between neighbours, from which a field moves in steps, or only in steps. */
+#define STEPWISE_SHARE 0.5
+#define UNBROKEN_SHARE 0.99
+
+/* How much of the steps the events must then explain, for the field to be an id. */
+#define MIN_EXPLAINED_STEPWISE 0.5
+#define MIN_EXPLAINED_UNBROKEN 0.7
+
+/* Digits as 9 and letters as a. A time holds one of these, with no digit on either side. */
+static const char *const time_patterns[] = {
+	"9:99:99",     "99:99:99",    "99:99",          "9999-99-99", "9999/99/99",
+	"9999.99.99",  "99/99/99",    "99/99/9999",     "99-99-9999", "99.99.9999",
+	"99/aaa/9999", "99-aaa-9999", "99999999a999999"};
+
+static const char *const time_words[] = {
+	"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon",
+	"tue", "wed", "thu", "fri", "sat", "sun", "t",   "z",   "am",  "pm",  "utc", "gmt"};
+
+static inline bool
+is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline bool
+is_letter(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || IS_HIGHBIT_SET(c);
+}
+
+static bool
+is_time_word(const char *word, Size length)
+{
+	for (Size i = 0; i < lengthof(time_words); i++)
+		if (strlen(time_words[i]) == length && pg_strncasecmp(word, time_words[i], length) == 0)
+			return true;
+	return false;
+}
+
+static bool
+holds_time_pattern(const char *outline)
+{
+	for (Size i = 0; i < lengthof(time_patterns); i++)
+		for (const char *at = outline; (at = strstr(at, time_patterns[i])) != NULL; at++)
+			if ((at == outline || at[-1] != '9') && at[strlen(time_patterns[i])] != '9')
+				return true;
+	return false;
+}
+
+static bool
+is_time(Interned value)
+{
+	char outline[MAX_TIME_LENGTH + 1] = {0};
+	bool names_date = false;
+	Size word_length = 0;
+
+	if (value.length > MAX_TIME_LENGTH)
+		return false;
+	for (Size i = 0; i <= value.length; i++)
+	{
+		char c = value.bytes[i];
+
+		outline[i] = is_digit(c) ? '9' : is_letter(c) ? 'a' : c;
+		if (is_letter(c))
+		{
+			word_length++;
+			continue;
+		}
+		if (word_length > 0 && !is_time_word(value.bytes + i - word_length, word_length))
+			return false;
+		names_date |= word_length == strlen("jan");
+		word_length = 0;
+	}
+	return names_date || holds_time_pattern(outline);
+}
+
+static bool
+is_number(Interned value)
+{
+	return strspn(value.bytes, "0123456789+-.,:/ ") == value.length;
+}
+
+/* Seconds since 1970, or thousandths of them and so on, for the years 2001 to 2033. */
+static bool
+is_epoch(Interned value)
+{
+	Size digits = strspn(value.bytes, "0123456789");
+
+	return value.bytes[0] == '1' && (digits == 10 || digits == 13 || digits == 16 || digits == 19);
+}
+
+static bool
+most_values(const Columns *columns, const Occurrences *occurrences, bool (*test)(Interned))
+{
+	int32 lead = 0;
+
+	for (int32 i = 0; i < occurrences->count; i += 1 + occurrences->count / SAMPLED_VALUES)
+		lead += test(columns->values->strings[occurrences->values[occurrences->items[i].value]])
+					? 1
+					: -1;
+	return lead > 0;
+}
+
+bool
+spelled_as_times(const Columns *columns, const Occurrences *occurrences)
+{
+	return most_values(columns, occurrences, is_time);
+}
+
+/* The bits to say which of `count` events are the `marked` ones. */
+static double
+marking_bits(double marked, double count)
+{
+	double others = count - marked;
+
+	return marked > 0 && others > 0 ? marked * log2(count / marked) + others * log2(count / others)
+									: 0;
+}
+
+/* How well an event's shape tells whether a new value starts there, from 0 to 1. */
+static double
+steps_explained(const Links *links)
+{
+	const Occurrences *occurrences = links->occurrences;
+	int32 *counts = alloc_zeroed(int32, occurrences->shape_count);
+	int32 *starts = alloc_zeroed(int32, occurrences->shape_count);
+	double bits = 0;
+
+	for (int32 i = 0; i < occurrences->count; i++)
+	{
+		counts[occurrences->items[i].shape]++;
+		starts[occurrences->items[i].shape] += links->previous[i] == NO_LINK;
+	}
+	for (int32 shape = 0; shape < occurrences->shape_count; shape++)
+		bits += marking_bits(starts[shape], counts[shape]);
+	pfree(counts);
+	pfree(starts);
+	return 1 - bits / marking_bits(occurrences->count - links->count, occurrences->count);
+}
+
+bool
+coincide_like_counters(const Columns *columns, const Links *links)
+{
+	return most_values(columns, links->occurrences, is_number) &&
+		   steps_explained(links) < MIN_EXPLAINED_STEPWISE;
+}
+
+bool
+ticks_like_clock(const Columns *columns, const Links *links)
+{
+	int32 neighbours = 0;
+
+	for (int32 i = 1; i < links->occurrences->count; i++)
+		neighbours += links->previous[i] == i - 1;
+
+	double share = (double) neighbours / links->count;
+	if (share < STEPWISE_SHARE || !most_values(columns, links->occurrences, is_number))
+		return false;
+	if (most_values(columns, links->occurrences, is_epoch))
+		return true;
+	return steps_explained(links) <
+		   (share >= UNBROKEN_SHARE ? MIN_EXPLAINED_UNBROKEN : MIN_EXPLAINED_STEPWISE);
+}

@@ -1,0 +1,20 @@
+/* Tells a key from a field whose values merely repeat. */
+#pragma once
+
+#include "conversation/links.h"
+
+typedef enum Verdict
+{
+	VERDICT_CHANCE,
+	VERDICT_PLAUSIBLE, /* in a small log: no shuffle of the values does better */
+	VERDICT_PROVEN,
+} Verdict;
+
+typedef struct Evidence
+{
+	Verdict verdict;
+	double cost; /* bits a link, to say how far away and of what shape the next event is */
+	double gain; /* how much lower that is than with the values shuffled */
+} Evidence;
+
+extern Evidence weigh_evidence(const Occurrences *occurrences, bool skips_hubs);

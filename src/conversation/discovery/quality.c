@@ -1,0 +1,202 @@
+/*
+ * Scores a partition. In true conversations each event predicts the next, the events lie close
+ * together in the log, and the opening event seldom comes again.
+ */
+#include "base/base.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "conversation/discovery/quality.h"
+
+#define ORDER_WEIGHT 0.75
+#define CLOSENESS_WEIGHT 0.25
+
+/* Past this, the conversations are heaps of others, and their quality is cut to a share. */
+#define HEAP_REOPENING 0.8
+#define HEAP_SHARE 0.25
+
+/* A context is a symbol, with how often the conversation has had it, up to this count. */
+#define COUNTED_REPEATS 3
+
+/* As a context the start of a conversation, and as a symbol its end. */
+#define EDGE 0
+
+typedef struct Seen
+{
+	int64 conversation; /* that `count` is for */
+	int32 count;
+} Seen;
+
+struct Scorer
+{
+	const Log *log;
+	TimeLimits limits;
+	int32 *symbols; /* by event, from 1 */
+	int32 symbol_count;
+	double plain_bits; /* to write the log's symbols with no context */
+
+	Seen *seen; /* by symbol */
+	int64 conversations_walked;
+	IntMap *steps; /* from a context to a symbol */
+	int32 *step_counts;
+	int64 step_capacity;
+	int32 *context_counts; /* all zero between calls */
+};
+
+Scorer *
+scorer_create(const Log *log, TimeLimits limits)
+{
+	Scorer *scorer = alloc_zeroed(Scorer, 1);
+	int32 *numbers = alloc_zeroed(int32, log->symbols->count);
+	int32 *counts = alloc_zeroed(int32, log->symbols->count + 1);
+
+	scorer->log = log;
+	scorer->limits = limits;
+	scorer->symbols = alloc_array(int32, log->count);
+	for (int32 event = 0; event < log->count; event++)
+	{
+		int32 *number = &numbers[log->events[event].symbol];
+
+		CHECK_FOR_INTERRUPTS();
+		if (*number == 0)
+			*number = ++scorer->symbol_count;
+		scorer->symbols[event] = *number;
+		counts[*number]++;
+	}
+	for (int32 symbol = 1; symbol <= scorer->symbol_count; symbol++)
+		scorer->plain_bits += counts[symbol] * log2((double) log->count / counts[symbol]) +
+							  log2(scorer->symbol_count + 1);
+	scorer->seen = alloc_zeroed(Seen, scorer->symbol_count + 1);
+	scorer->context_counts =
+		alloc_zeroed(int32, (int64) scorer->symbol_count * COUNTED_REPEATS + 1);
+	scorer->steps = intmap_create();
+	grow_array(scorer->step_counts, scorer->step_capacity, 1);
+	pfree(numbers);
+	pfree(counts);
+	return scorer;
+}
+
+static inline void
+count_step(Scorer *scorer, int32 context, int32 symbol)
+{
+	int32 step = intmap_id(scorer->steps, pair_key(context, symbol));
+
+	grow_array(scorer->step_counts, scorer->step_capacity, step + 1);
+	scorer->step_counts[step]++;
+	scorer->context_counts[context]++;
+}
+
+/* Counts the steps of a conversation, and returns its size. */
+static int32
+count_steps(Scorer *scorer, const Partition *partition, int32 first)
+{
+	int64 conversation = ++scorer->conversations_walked;
+	int32 context = EDGE;
+	int32 size = 0;
+
+	for (int32 event = first; event != NO_EVENT; event = partition->next[event], size++)
+	{
+		int32 symbol = scorer->symbols[event];
+		Seen *seen = &scorer->seen[symbol];
+
+		CHECK_FOR_INTERRUPTS();
+		count_step(scorer, context, symbol);
+		*seen = (Seen){conversation, seen->conversation == conversation ? seen->count + 1 : 1};
+		context = (symbol - 1) * COUNTED_REPEATS + Min(seen->count, COUNTED_REPEATS);
+	}
+	count_step(scorer, context, EDGE);
+	return size;
+}
+
+/* The bits to write the counted steps, and the table of them. Resets the counts. */
+static double
+take_step_bits(Scorer *scorer)
+{
+	const IntMap *steps = scorer->steps;
+	double bits = steps->count * log2(scorer->symbol_count + 1);
+
+	for (int32 step = 0; step < steps->count; step++)
+	{
+		double count = scorer->step_counts[step];
+
+		CHECK_FOR_INTERRUPTS();
+		bits += count * log2(scorer->context_counts[pair_first(steps->keys[step])] / count);
+		scorer->step_counts[step] = 0;
+	}
+	for (int32 step = 0; step < steps->count; step++)
+		scorer->context_counts[pair_first(steps->keys[step])] = 0;
+	intmap_clear(scorer->steps);
+	return bits;
+}
+
+/* Up to 1 for each event that follows the last sooner than it would if they lay at random. */
+static double
+closeness_of(const Partition *partition, int32 first, int32 size, int32 *last)
+{
+	double density = (size + 1.0) / partition->log->count;
+	double closeness = 0;
+
+	for (int32 event = first; partition->next[event] != NO_EVENT; event = partition->next[event])
+	{
+		double sooner = 1 - (partition->next[event] - event) * density;
+
+		CHECK_FOR_INTERRUPTS();
+		closeness += Max(sooner, 0);
+		*last = partition->next[event];
+	}
+	return closeness;
+}
+
+Score
+score_partition(Scorer *scorer, const Partition *partition)
+{
+	const Log *log = scorer->log;
+	Score score = {0};
+	double closeness = 0;
+	double reopenings = 0;
+	double squared_sizes = 0;
+
+	for (int32 first = 0; first < log->count; first++)
+	{
+		score.fingerprint += hash_word(pair_key(first, partition->first[first]));
+		if (partition->first[first] != first)
+			continue;
+
+		int32 size = count_steps(scorer, partition, first);
+		int32 last = first;
+
+		score.conversations++;
+		score.largest = Max(score.largest, size);
+		if (size == 1)
+			continue;
+		score.linked_conversations++;
+		score.linked_events += size;
+		squared_sizes += (double) size * size;
+		closeness += closeness_of(partition, first, size, &last);
+		if (last - first > log->count / 2)
+			score.lasting_events += size;
+		if (log_symbol(log, first)->kind != KIND_RESPONSE)
+			reopenings += scorer->seen[scorer->symbols[first]].count - 1;
+	}
+
+	double order = 1 - take_step_bits(scorer) / scorer->plain_bits;
+
+	score.effective_count = pow(score.linked_events, 2) / Max(squared_sizes, 1);
+	score.reopening = reopenings / Max(reopenings + score.linked_conversations, 1);
+	score.quality = ORDER_WEIGHT * Max(order, 0) +
+					CLOSENESS_WEIGHT * closeness / log->count * (1 - pow(score.reopening, 2));
+	if (score.reopening > HEAP_REOPENING)
+		score.quality *= HEAP_SHARE;
+	return score;
+}
+
+Score
+score_links(Scorer *scorer, const Links *rules, int32 rule_count)
+{
+	Partition partition = partition_by_links(scorer->log, rules, rule_count, scorer->limits);
+	Score score = score_partition(scorer, &partition);
+
+	partition_free(partition);
+	return score;
+}

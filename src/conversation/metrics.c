@@ -1,0 +1,142 @@
+/* Computes the paper's metrics, for one conversation and for a whole partition. */
+#include "base/base.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/sort.h"
+#include "conversation/metrics.h"
+
+typedef struct Pending
+{
+	int32 conversation; /* that `count` is for */
+	int32 count;
+} Pending;
+
+typedef struct Scratch
+{
+	IntMap *channels;
+	Pending *pending; /* by channel */
+	int64 pending_capacity;
+	uint64 *hashes;
+	int64 hash_capacity;
+} Scratch;
+
+void
+tally_event(Tally *tally, Kind kind, int32 *pending)
+{
+	tally->events++;
+	tally->requests += kind == KIND_REQUEST;
+	tally->responses += kind == KIND_RESPONSE;
+	if (kind == KIND_REQUEST)
+		++*pending;
+	else if (kind == KIND_RESPONSE && *pending > 0)
+	{
+		--*pending;
+		tally->answered++;
+	}
+}
+
+void
+tally_metrics(const Tally *tally, double metrics[PAPER_METRICS])
+{
+	metrics[0] = (tally->answered + 1.0) / (tally->requests + 1.0);
+	metrics[1] = (tally->answered + 1.0) / (tally->responses + 1.0);
+	metrics[2] = tally->events > 1;
+	metrics[3] =
+		1 - (double) tally->correlating / Max(Max(tally->assignments, 1), tally->correlating);
+}
+
+/* By first event: how many assignments link the events of each conversation. */
+static int32 *
+count_correlating(const Partition *partition, const Keys *keys, const Links *links)
+{
+	int32 *counts = alloc_zeroed(int32, partition->log->count);
+
+	for (int32 rule = 0; rule < keys->count; rule++)
+	{
+		const Occurrences *found = links[rule].occurrences;
+		int32 *counted_in = alloc_zeroed(int32, found->value_count);
+
+		for (int32 i = 0; i < found->count; i++)
+		{
+			int32 previous = links[rule].previous[i];
+			int32 first = partition->first[found->items[i].event];
+
+			CHECK_FOR_INTERRUPTS();
+			if (previous == NO_LINK || partition->first[found->items[previous].event] != first ||
+				counted_in[found->items[i].value] == first + 1)
+				continue;
+			counted_in[found->items[i].value] = first + 1;
+			counts[first] += keys->rules[rule].width;
+		}
+		pfree(counted_in);
+	}
+	return counts;
+}
+
+static Tally
+tally_conversation(const Partition *partition, int32 first, Scratch *scratch)
+{
+	const Log *log = partition->log;
+	Tally tally = {0};
+	int64 hash_count = 0;
+
+	for (int32 event = first; event != NO_EVENT; event = partition->next[event])
+	{
+		const Symbol *symbol = log_symbol(log, event);
+		const char *cells = log->events[event].cells;
+		int32 channel = intmap_id(scratch->channels, channel_of(symbol));
+		Cell cell;
+
+		CHECK_FOR_INTERRUPTS();
+		grow_array(scratch->pending, scratch->pending_capacity, channel + 1);
+		if (scratch->pending[channel].conversation != first)
+			scratch->pending[channel] = (Pending){first, 0};
+		tally_event(&tally, symbol->kind, &scratch->pending[channel].count);
+		while (next_cell(&cells, &cell))
+		{
+			if (hash_count == scratch->hash_capacity)
+				log_check_memory(log, hash_count * sizeof(uint64));
+			grow_array(scratch->hashes, scratch->hash_capacity, hash_count + 1);
+			scratch->hashes[hash_count++] = hash_string(cell.bytes, cell.length) + cell.field;
+		}
+	}
+	sort_uint64(scratch->hashes, hash_count);
+	for (int64 i = 0; i < hash_count; i++)
+		tally.assignments += i == 0 || scratch->hashes[i] != scratch->hashes[i - 1];
+	return tally;
+}
+
+Measures
+measure_partition(const Partition *partition, const Keys *keys, const Links *links)
+{
+	int32 event_count = partition->log->count;
+	int32 *correlating = count_correlating(partition, keys, links);
+	int32 *sizes = alloc_array(int32, event_count);
+	Scratch scratch = {.channels = intmap_create()};
+	Measures measures = {0};
+
+	for (int32 first = 0; first < event_count; first++)
+	{
+		tick_progress("measuring conversations", first, event_count);
+		if (partition->first[first] != first)
+			continue;
+
+		Tally tally = tally_conversation(partition, first, &scratch);
+		double metrics[PAPER_METRICS];
+
+		tally.correlating = correlating[first];
+		tally_metrics(&tally, metrics);
+		for (int i = 0; i < PAPER_METRICS; i++)
+			measures.metrics[i] += metrics[i];
+		measures.coverage += tally.events > 1 ? tally.events : 0;
+		sizes[measures.conversations++] = tally.events;
+	}
+	for (int i = 0; i < PAPER_METRICS; i++)
+		measures.metrics[i] /= measures.conversations;
+	sort_int32(sizes, measures.conversations);
+	measures.median_size = sizes[(measures.conversations - 1) / 2];
+	measures.largest_size = sizes[measures.conversations - 1];
+	measures.coverage /= event_count;
+	return measures;
+}
