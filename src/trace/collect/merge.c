@@ -96,6 +96,7 @@ fill_batch(const Merge *merge, const Step *bound)
 	{
 		Source *source = merge->active[i];
 
+		Assert(source->steps);
 		while (source->taken < source->reader.step_count &&
 			   !(bound && step_precedes(merge->layout, bound, &source->steps[source->taken])))
 			batch->items[batch->count++] = source->steps[source->taken++];
@@ -139,8 +140,6 @@ merge_trace(Merge *merge)
 void
 merge_runs(const Run *runs, int count, SpillFile *spill, Layout *layout, StepSink *sink)
 {
-	Assert(count > 0);
-
 	Source *sources = alloc_array(Source, count);
 	Merge merge = {.layout = layout,
 				   .sink = sink,
