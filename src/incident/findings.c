@@ -1,0 +1,148 @@
+#include "base/base.h"
+
+#include <math.h>
+
+#include "port/pg_bitutils.h"
+
+#include "base/memory.h"
+#include "incident/findings.h"
+#include "incident/statistics.h"
+
+#define NO_LEADER (-1)
+
+/* Two changes go together if this share of the traces that show either show both. */
+#define TOGETHER 0.95
+
+/* What is left of a change counts as chance if its p-value is above this. */
+#define CHANCE 0.01
+
+static int64
+showing_both(const Survey *survey, int32 a, int32 b, Period period)
+{
+	const uint64 *first = survey->witnesses[a].bits[period];
+	const uint64 *second = survey->witnesses[b].bits[period];
+	int64 both = 0;
+
+	CHECK_FOR_INTERRUPTS();
+	for (int64 i = 0; i < survey_words(survey, period); i++)
+		both += pg_popcount64(first[i] & second[i]);
+	return both;
+}
+
+/* Shares are taken within each period, so that a long baseline does not drown the incident. */
+static bool
+go_together(const Survey *survey, int32 a, int32 b)
+{
+	double together = 0;
+	double apart = 0;
+
+	for (Period period = BEFORE; period <= AFTER; period++)
+	{
+		double traces = (double) Max(survey->traces[period], 1);
+		int64 both = showing_both(survey, a, b, period);
+		int64 only_one = survey->witnesses[a].set_bits[period] +
+						 survey->witnesses[b].set_bits[period] - 2 * both;
+
+		together += (double) both / traces;
+		apart += (double) only_one / traces;
+	}
+	return together > 0 && together >= TOGETHER * (together + apart);
+}
+
+/* The traces that show `loss`, among those that do not show `cause`. */
+static Share
+share_without(const Survey *survey, int32 loss, int32 cause, Period period)
+{
+	int64 hits =
+		survey->witnesses[loss].set_bits[period] - showing_both(survey, loss, cause, period);
+
+	return (Share){(double) hits,
+				   (double) (survey->traces[period] - survey->witnesses[cause].set_bits[period])};
+}
+
+/* How far the share of traces that show a loss still moves apart from a cause; NaN if it does. */
+static double
+left_unexplained(const Survey *survey, int32 loss, int32 cause)
+{
+	const Change *change = &survey->diff->changes[loss];
+	Share before = share_without(survey, loss, cause, BEFORE);
+	Share after = share_without(survey, loss, cause, AFTER);
+
+	if (before.size == 0 || after.size == 0 || test_shares(before, after).log_p < log(CHANCE))
+		return NAN;
+
+	double left = fabs(after.hits / after.size - before.hits / before.size);
+
+	return left < (change->values[BEFORE] - change->values[AFTER]) / 2 ? left : NAN;
+}
+
+/* Fewer traces take the transition. */
+static bool
+is_loss(const Change *change)
+{
+	return change->measure == MEASURE_SHARE && change->values[AFTER] < change->values[BEFORE];
+}
+
+static int32
+find_companion(const Survey *survey, const int32 *leaders, int32 change)
+{
+	for (int32 i = 0; i < survey->change_count; i++)
+		if (leaders[i] == i && !is_duration_change(&survey->diff->changes[i]) &&
+			go_together(survey, i, change))
+			return i;
+	return NO_LEADER;
+}
+
+/* Traces that turn off early are missed at every later step. That is no finding of its own. */
+static int32
+find_cause(const Survey *survey, const int32 *leaders, int32 loss)
+{
+	int32 best = NO_LEADER;
+	double least = INFINITY;
+
+	for (int32 i = 0; i < survey->change_count; i++)
+	{
+		if (leaders[i] != i || survey->diff->changes[i].measure != MEASURE_SHARE)
+			continue;
+
+		double left = left_unexplained(survey, loss, i);
+
+		if (left < least)
+		{
+			least = left;
+			best = i;
+		}
+	}
+	return best;
+}
+
+static int32
+find_leader(const Survey *survey, const int32 *leaders, int32 number)
+{
+	const Change *change = &survey->diff->changes[number];
+	int32 leader = NO_LEADER;
+
+	if (diff_has_empty_side(survey->diff))
+		return 0;
+	if (!is_duration_change(change))
+		leader = find_companion(survey, leaders, number);
+	if (leader == NO_LEADER && is_loss(change))
+		leader = find_cause(survey, leaders, number);
+	return leader == NO_LEADER ? number : leader;
+}
+
+int32 *
+find_leaders(const Survey *survey)
+{
+	int32 *leaders = alloc_array(int32, survey->change_count);
+
+	for (int32 i = 0; i < survey->change_count; i++)
+		leaders[i] = NO_LEADER;
+
+	/* Losses come last: what traces do instead says more than what they no longer do. */
+	for (int losses = 0; losses <= 1; losses++)
+		for (int32 i = 0; i < survey->change_count; i++)
+			if (is_loss(&survey->diff->changes[i]) == losses)
+				leaders[i] = find_leader(survey, leaders, i);
+	return leaders;
+}
