@@ -64,7 +64,7 @@ SQL_FUNCTION(masm_diff)
 		put_int32(rows, i + 1);
 		put_change(rows, diff, change);
 		put_both_periods(rows, change->pairing);
-		put_text(rows, describe_change(diff, change));
+		put_text(rows, explain_change(diff, change));
 		MemoryContextSwitchTo(caller);
 		rows_end(rows);
 	}

@@ -87,7 +87,7 @@ put_related(Rows *row, const Survey *survey, const int32 *leaders, int32 leader)
 
 	for (int32 i = 0; i < survey->change_count; i++)
 		if (leaders[i] == leader && i != leader)
-			sentences[count++] = describe_change(survey->diff, &survey->diff->changes[i]);
+			sentences[count++] = explain_change(survey->diff, &survey->diff->changes[i]);
 	put_texts(row, sentences, NULL, count);
 }
 
@@ -101,8 +101,8 @@ finding_row(Rows *row, const Survey *survey, const int32 *leaders, int32 leader,
 	put_change(row, diff, change);
 	put_int64(row, survey->witnesses[leader].traces);
 	put_examples(row, &survey->witnesses[leader]);
-	put_text(row, diff_has_empty_side(diff) ? describe_empty_period(diff)
-											: describe_change(diff, change));
+	put_text(row,
+			 diff_has_empty_side(diff) ? explain_empty_period(diff) : explain_change(diff, change));
 	put_related(row, survey, leaders, leader);
 	return row_result(row);
 }

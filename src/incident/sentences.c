@@ -142,7 +142,7 @@ format_measure(const Change *change, Period period)
 }
 
 char *
-describe_change(const Diff *diff, const Change *change)
+explain_change(const Diff *diff, const Change *change)
 {
 	const char *step = name_step(&diff->events, change->pairing);
 	const char *before = format_measure(change, BEFORE);
@@ -163,7 +163,7 @@ describe_change(const Diff *diff, const Change *change)
 }
 
 char *
-describe_empty_period(const Diff *diff)
+explain_empty_period(const Diff *diff)
 {
 	if (diff_traces(diff, AFTER) == 0)
 		return psprintf("There are no traces, and the baseline has %s.",

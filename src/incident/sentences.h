@@ -13,10 +13,10 @@ extern char *describe_wrong_count(const Profile *profile, const Rule *rule, cons
 /* `next` came in place of the rule's successors, and may be BOUNDARY. */
 extern char *describe_wrong_order(const Profile *profile, const Rule *rule, int32 next);
 
-extern char *describe_change(const Diff *diff, const Change *change);
+extern char *explain_change(const Diff *diff, const Change *change);
 
 /* The value that a change has in one period, such as 12% or 1.5 s. */
 extern char *format_measure(const Change *change, Period period);
 
 /* For a diff in which one period has no traces. */
-extern char *describe_empty_period(const Diff *diff);
+extern char *explain_empty_period(const Diff *diff);

@@ -102,7 +102,7 @@ describe_changes(Graph *graph, const Diff *diff)
 			arrow->color = change_colors[change->kind];
 		arrow->dashed = change->kind == CHANGE_GONE;
 		arrow->label = add_line(arrow->label, label_of(change));
-		arrow->tooltip = add_line(arrow->tooltip, describe_change(diff, change));
+		arrow->tooltip = add_line(arrow->tooltip, explain_change(diff, change));
 		shown++;
 	}
 	return shown;
