@@ -19,7 +19,7 @@ PG_CONFIG ?= pg_config
 export PG_CONFIG
 
 # These goals install what is missing, so they must work before PGXS is there.
-SCRIPT_GOALS = test demo psql bench study lint format fuzz dist
+SCRIPT_GOALS = test demo psql bench study lint format fuzz coverage dist deb
 
 ifneq ($(filter-out $(SCRIPT_GOALS),$(or $(MAKECMDGOALS),all)),)
 override DATA = $(wildcard sql/upgrade/*.sql)
@@ -37,6 +37,10 @@ test:
 	@scripts/packages build test
 	@scripts/cluster test/run $(TESTS)
 
+demo:
+	@scripts/packages build demo
+	@scripts/cluster scripts/demo $(if $(LOG),"$(LOG)")
+
 psql:
 	@scripts/cluster psql
 
@@ -51,3 +55,15 @@ lint:
 
 format:
 	@scripts/lint --fix
+
+fuzz:
+	@scripts/variant fuzz scripts/cluster test/fuzz/run $(or $(INPUTS),200000) $(SEED)
+
+coverage:
+	@scripts/coverage
+
+dist:
+	git archive --format=zip --prefix=masm-$(EXTVERSION)/ -o masm-$(EXTVERSION).zip HEAD
+
+deb:
+	@scripts/deb
