@@ -1,0 +1,171 @@
+-- Finding a tracked model and its parts.
+--
+-- The extension has no tables. A model is ordinary objects of its owner, so ordinary privileges
+-- guard it and pg_dump saves it. For the model "jobs" they are:
+--
+--   masm_jobs            a view of one row: the definition, which no granted privilege can change
+--   masm_jobs$row        a function: the owner's expressions, bound to their objects when created
+--   masm_jobs$state      one row: how far the refreshes have got; a refresh locks it
+--   masm_jobs$queue      copies of the source's new rows
+--   masm_jobs$traces     a row per trace, open or closed
+--   masm_jobs$periods    the matrix of the closed traces that began in each period
+--   masm_jobs$snapshots  named matrices
+
+CREATE DOMAIN masm.tracking_format AS integer;
+COMMENT ON DOMAIN masm.tracking_format IS 'marks the view that defines a tracked model';
+
+-- Every function of tracking takes one of these. A part's name is ready for use in SQL.
+CREATE TYPE masm.tracking AS (
+    name text,
+    idle interval,
+    period interval,
+    starts text,
+    columns name[],        -- of the queue, as the row function takes them
+    settings jsonb,        -- under which the expressions were written
+    search_path text,
+    syntax masm.syntax,
+    closed_before timestamptz,     -- a trace is closed if it ended before this
+    forgotten_before timestamptz,
+    longest interval,              -- no trace has lasted longer
+    row_function text,
+    state text,
+    queue text,
+    traces text,
+    periods text,
+    snapshots text
+);
+COMMENT ON TYPE masm.tracking IS 'tracking support: a model''s definition, state and parts';
+
+CREATE FUNCTION masm.tracked_views() RETURNS TABLE (name text, schema name, owner oid, view regclass)
+LANGUAGE sql STABLE ROWS 10
+BEGIN ATOMIC
+    SELECT substr(c.relname, length('masm_') + 1), n.nspname, c.relowner, c.oid
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.relname LIKE 'masm\_%' AND c.relkind = 'v' AND c.relpersistence = 'p'
+      AND EXISTS (SELECT FROM pg_attribute a
+                  WHERE (a.attrelid, a.attnum, a.atttypid) = (c.oid, 1, 'masm.tracking_format'::regtype));
+END;
+COMMENT ON FUNCTION masm.tracked_views IS 'tracking support: the models of all roles';
+
+-- One's own model comes first, so that no other role can take its name over.
+CREATE FUNCTION masm.find_tracked(wanted text) RETURNS regclass
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    views regclass[];
+    full_names text;
+    is_readable boolean;
+BEGIN
+    SELECT array_agg(v.view), string_agg(v.schema || '.' || v.name, ', ' ORDER BY v.schema),
+           has_table_privilege(v.view, 'SELECT')
+    INTO views, full_names, is_readable
+    FROM masm.tracked_views() v
+    WHERE wanted COLLATE "C" IN (v.name, v.schema || '.' || v.name)
+    GROUP BY pg_get_userbyid(v.owner) = current_user, 3
+    ORDER BY pg_get_userbyid(v.owner) = current_user DESC, 3 DESC
+    LIMIT 1;
+
+    IF NOT FOUND THEN
+        RAISE undefined_object USING MESSAGE = format('tracked model "%s" does not exist', wanted),
+            HINT = 'The view masm.status lists the models, and masm.track creates one.';
+    ELSIF cardinality(views) > 1 AND is_readable THEN
+        RAISE ambiguous_alias USING MESSAGE = format('several tracked models are named "%s"', wanted),
+            HINT = format('Name one of %s.', full_names);
+    END IF;
+    RETURN views[1];
+END $$;
+COMMENT ON FUNCTION masm.find_tracked IS 'tracking support: the view that defines a model';
+
+CREATE FUNCTION masm.name_parts(schema name, model text) RETURNS masm.tracking
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    t masm.tracking;
+    prefix text := format('%I."masm_%s$', schema, replace(model, '"', '""'));
+BEGIN
+    t.name := model;
+    t.row_function := prefix || 'row"';
+    t.state := prefix || 'state"';
+    t.queue := prefix || 'queue"';
+    t.traces := prefix || 'traces"';
+    t.periods := prefix || 'periods"';
+    t.snapshots := prefix || 'snapshots"';
+    RETURN t;
+END $$;
+COMMENT ON FUNCTION masm.name_parts IS 'tracking support: the names of a model''s parts';
+
+-- A schema's owner can replace anything in it. What is not the model owner's own must not run.
+CREATE FUNCTION masm.check_parts(t masm.tracking, owner oid) RETURNS void
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    part text;
+BEGIN
+    SELECT p.name INTO part
+    FROM (SELECT name, (SELECT relowner FROM pg_class WHERE oid = to_regclass(name))
+          FROM unnest(ARRAY[t.state, t.queue, t.traces, t.periods, t.snapshots]) name
+          UNION ALL
+          SELECT t.row_function, (SELECT proowner FROM pg_proc WHERE oid = to_regproc(t.row_function))) p (name, role)
+    WHERE p.role IS DISTINCT FROM owner;
+
+    IF FOUND THEN
+        RAISE object_not_in_prerequisite_state USING
+            MESSAGE = format('tracked model "%s" is damaged: %s is missing or has another owner', t.name, part),
+            HINT = 'A model''s parts keep their names, and have one schema and one owner.';
+    END IF;
+END $$;
+COMMENT ON FUNCTION masm.check_parts IS 'tracking support: refuses a damaged model';
+
+CREATE FUNCTION masm.load_tracking(model regclass) RETURNS masm.tracking
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    v record;
+    t masm.tracking;
+BEGIN
+    SELECT * INTO v FROM masm.tracked_views() WHERE view = model AND pg_get_userbyid(owner) = current_user;
+    IF NOT FOUND THEN
+        RAISE insufficient_privilege USING MESSAGE = format('%s is not a tracked model of this role', model),
+            HINT = 'Call the function that takes the model''s name.';
+    END IF;
+    t := masm.name_parts(v.schema, v.name);
+    PERFORM masm.check_parts(t, v.owner);
+
+    EXECUTE format('SELECT idle, period, starts, columns, settings, search_path,
+                           syntax, closed_before, forgotten_before, longest FROM %s, %s', model, t.state)
+    INTO STRICT t.idle, t.period, t.starts, t.columns, t.settings, t.search_path,
+                t.syntax, t.closed_before, t.forgotten_before, t.longest;
+    RETURN t;
+END $$;
+COMMENT ON FUNCTION masm.load_tracking IS 'tracking support: reads a model''s definition and state';
+
+-- Waits for other changes to the model, and for nothing else.
+CREATE FUNCTION masm.lock_tracking(model regclass) RETURNS masm.tracking
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    t masm.tracking := masm.load_tracking(model);
+BEGIN
+    EXECUTE format('UPDATE %s SET closed_before = closed_before', t.state);
+
+    -- The source's owner may create triggers on the queue, and they would run as this role.
+    EXECUTE format('LOCK %s IN ROW EXCLUSIVE MODE', t.queue);
+    IF masm.has_triggers(t.queue::regclass) THEN
+        RAISE object_not_in_prerequisite_state USING MESSAGE = format('%s has a trigger', t.queue),
+            HINT = 'Drop it. A queue must have none.';
+    END IF;
+    RETURN masm.load_tracking(model);
+END $$;
+COMMENT ON FUNCTION masm.lock_tracking IS 'tracking support: reads a model in order to change it';
+
+-- The triggers tie a model to its source, and go when the source does.
+CREATE FUNCTION masm.tracking_triggers(t masm.tracking)
+RETURNS TABLE (relation regclass, is_source boolean, is_partition boolean, is_enabled boolean, columns int2[])
+LANGUAGE sql STABLE ROWS 10
+BEGIN ATOMIC
+    SELECT g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'), g.tgattr::int2[]
+    FROM pg_trigger g JOIN pg_class c ON c.oid = g.tgrelid
+    WHERE g.tgconstrrelid = to_regclass(t.queue) AND g.tgfoid = 'masm.enqueue'::regproc;
+END;
+COMMENT ON FUNCTION masm.tracking_triggers IS 'tracking support: the tables that feed a model';
+
+CREATE FUNCTION masm.source_state(t masm.tracking) RETURNS text LANGUAGE sql STABLE
+RETURN (SELECT CASE WHEN count(*) = 0 THEN 'source dropped' WHEN every(is_enabled) THEN 'ok' ELSE 'trigger disabled' END
+        FROM masm.tracking_triggers(t));
+COMMENT ON FUNCTION masm.source_state IS 'tracking support: whether new rows reach a model';
+
