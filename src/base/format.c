@@ -43,6 +43,8 @@ format_duration(double microseconds)
 	double value = microseconds;
 	Size unit = 0;
 
+	if (microseconds == 0)
+		return pstrdup("0 s");
 	while (unit + 1 < lengthof(units) && round(fabs(value)) >= units[unit].in_next)
 		value /= units[unit++].in_next;
 	return format_rounded(value, units[unit].name);

@@ -56,3 +56,30 @@ chain_move(const Model *model, int32 node, const Edge *edge)
 	return node == model->state_count ? edge->probability * (1 - chain_stop(model, node))
 									  : edge->probability;
 }
+
+typedef struct Move
+{
+	int32 source;
+	int32 target;
+	double probability;
+	const Edge *edge;
+} Move;
+
+/* The chain written out. From each node, the chances of stopping and of its moves add up to 1. */
+typedef struct Chain
+{
+	int32 size;
+	double *stop;
+	int32 *row_start; /* the moves from n are row_start[n] up to row_start[n + 1] */
+	Move *moves;
+} Chain;
+
+/* It leaves out the moves that have no chance. */
+extern Chain chain_of(const Model *model);
+
+/* By state: the chance that a trace there meets one of the events marked `wanted` before its end.
+ */
+extern double *reach_probabilities(const Model *model, const bool *wanted);
+
+/* By state: how many edges a trace there has still to take, on average. */
+extern double *expected_steps(const Model *model);

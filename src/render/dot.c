@@ -65,7 +65,7 @@ static void
 append_arrow(StringInfo out, const Arrow *arrow, GraphShown shown, const Degree *degrees)
 {
 	appendStringInfo(out, "  n%d -> n%d [", arrow->source, arrow->target);
-	append_texts(out, arrow->label, " ", arrow->tooltip);
+	append_texts(out, arrow->label, "  ", arrow->tooltip);
 
 	double width = arrow_width(arrow, shown);
 	bool in_sequence = degrees[arrow->source].out == 1 && degrees[arrow->target].in == 1;

@@ -1,0 +1,16 @@
+/*
+ * Gaussian elimination on a chain: an incomplete LU factorisation. It is exact for small chains and
+ * for those with few cycles. For the others it drops the least likely moves that arise, and keeps
+ * time and memory linear.
+ */
+#pragma once
+
+#include "model/chain.h"
+
+typedef struct Elimination Elimination;
+
+extern Elimination *eliminate(const Chain *chain);
+
+/* Turns the gain at each node into the expected gain from it, as far as the elimination is exact.
+ */
+extern void elimination_solve(const Elimination *elimination, double *values);
