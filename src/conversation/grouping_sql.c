@@ -65,9 +65,11 @@ grouping_arguments(FunctionCallInfo fcinfo, int keys_number, int pause_number)
 
 	Grouping grouping = {string_argument(fcinfo, 0),
 						 keys_argument(fcinfo, keys_number),
-						 {limit_argument(fcinfo, pause_number, "max_pause"),
-						  limit_argument(fcinfo, pause_number + 1, "max_duration")}};
+						 {NO_TIME_LIMIT, NO_TIME_LIMIT}};
 
+	if (pause_number != NO_ARGUMENT)
+		grouping.limits = (TimeLimits){limit_argument(fcinfo, pause_number, "max_pause"),
+									   limit_argument(fcinfo, pause_number + 1, "max_duration")};
 	if (grouping.keys && grouping.keys->count == 0 && !has_time_limits(grouping.limits))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("keys is empty"),
 				errhint("Give NULL to have keys found, or max_pause or max_duration to group by "

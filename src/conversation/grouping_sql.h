@@ -6,6 +6,8 @@
 #include "conversation/partition.h"
 #include "conversation/query_sql.h"
 
+#define NO_ARGUMENT (-1)
+
 typedef struct Grouping
 {
 	char *query;
@@ -13,7 +15,7 @@ typedef struct Grouping
 	TimeLimits limits;
 } Grouping;
 
-/* The query is argument 0, and max_duration comes right after max_pause. */
+/* The query is argument 0, and max_duration comes right after max_pause, if that is taken. */
 extern Grouping grouping_arguments(FunctionCallInfo fcinfo, int keys_number, int pause_number);
 
 /* Reads the log, with its times if the limits need them. Leaves the log's context current. */

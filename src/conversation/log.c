@@ -17,6 +17,9 @@
 /* What grouping needs for each event, on top of the log. */
 #define WORKING_BYTES_PER_EVENT 32
 
+const char *const kind_names[] = {
+	[KIND_NONE] = NULL, [KIND_REQUEST] = "request", [KIND_RESPONSE] = "response"};
+
 static int max_memory_mb = 4096;
 
 #define ST_SORT sort_events

@@ -14,12 +14,15 @@ typedef enum Kind
 	KIND_RESPONSE,
 } Kind;
 
+extern const char *const kind_names[];
+
 /* An event without its fields. The names are numbers in Log.names, or NO_NAME. */
 typedef struct Symbol
 {
 	int32 event;
 	int32 source;
 	int32 target;
+	int32 host; /* that logged it, if that was asked for */
 	Kind kind;
 } Symbol;
 

@@ -116,6 +116,8 @@ measure_partition(const Partition *partition, const Keys *keys, const Links *lin
 	Scratch scratch = {.channels = intmap_create()};
 	Measures measures = {0};
 
+	grow_array(scratch.pending, scratch.pending_capacity, 1);
+	grow_array(scratch.hashes, scratch.hash_capacity, 1);
 	for (int32 first = 0; first < event_count; first++)
 	{
 		tick_progress("measuring conversations", first, event_count);

@@ -35,7 +35,7 @@ typedef struct Column
 typedef struct RowReader
 {
 	DestReceiver receiver; /* must come first */
-	Column id, event, fields, source, target, kind, at, conversation;
+	Column id, event, fields, source, target, kind, host, at, conversation;
 	LogBuilder *builder;
 	StringInfoData path;
 	MemoryContext row_context;
@@ -80,12 +80,15 @@ find_columns(RowReader *reader, TupleDesc columns, LogNeeds needs)
 	reader->event = find_column(columns, "event", text_types, true);
 	reader->conversation =
 		needs.conversations ? find_column(columns, "conversation", integer_types, false) : unused;
-	reader->fields = needs.fields || reader->conversation.number == ABSENT
+	reader->fields = needs.fields || (needs.conversations && reader->conversation.number == ABSENT)
 						 ? find_column(columns, "fields", json_types, true)
 						 : unused;
 	reader->source = find_column(columns, "source", text_types, needs.sources);
-	reader->target = find_column(columns, "target", text_types, needs.exchanges);
-	reader->kind = find_column(columns, "kind", text_types, needs.exchanges);
+	reader->target = find_column(columns, "target", text_types, needs.targets);
+	reader->kind = find_column(columns, "kind", text_types, needs.hosts);
+	reader->host = needs.hosts ? find_column(columns, "host", text_types, false) : unused;
+	if (needs.hosts && reader->host.number == ABSENT)
+		reader->host = reader->source;
 	reader->at = needs.times ? find_column(columns, "at", time_types, true) : unused;
 }
 
@@ -136,9 +139,9 @@ kind_of(const TupleTableSlot *row, Column column, int64 id)
 
 	if (!kind)
 		return KIND_NONE;
-	if (spells(kind, "request"))
+	if (spells(kind, kind_names[KIND_REQUEST]))
 		return KIND_REQUEST;
-	if (spells(kind, "response"))
+	if (spells(kind, kind_names[KIND_RESPONSE]))
 		return KIND_RESPONSE;
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("column \"kind\" is \"%s\" at id %lld", text_to_cstring(kind), (long long) id),
@@ -245,6 +248,7 @@ add_row(RowReader *reader, const TupleTableSlot *row)
 				  (Symbol){.event = name_of(log, row, reader->event),
 						   .source = name_of(log, row, reader->source),
 						   .target = name_of(log, row, reader->target),
+						   .host = name_of(log, row, reader->host),
 						   .kind = kind_of(row, reader->kind, event.id)});
 	tick_progress("reading events", log->count - 1, 0);
 }

@@ -3,13 +3,15 @@
 
 #include "conversation/log.h"
 
+/* The columns that must be there, besides "id" and "event". */
 typedef struct LogNeeds
 {
-	bool times;              /* column "at" */
-	bool sources;            /* column "source" */
-	bool exchanges;          /* columns "target" and "kind" */
-	bool conversations;      /* use column "conversation", if it is there */
-	bool fields;             /* column "fields", even beside "conversation" */
+	bool times;
+	bool sources;
+	bool targets;
+	bool hosts;         /* "kind", and "host" if that is not the source */
+	bool conversations; /* "conversation", or else "fields" */
+	bool fields;
 	Interner *wanted_fields; /* NULL for all */
 } LogNeeds;
 

@@ -135,6 +135,7 @@ take_census(const Links *links)
 	IntMap *groups = intmap_create();
 	int64 capacity = 0;
 
+	grow_array(census.groups, capacity, 1);
 	for (int32 i = 0; i < occurrences->count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();

@@ -40,6 +40,7 @@ count_sharing(const Occurrences *const *fields, int32 field_count)
 	Sharing sharing = {.pairs = intmap_create()};
 	int64 count = 0;
 
+	grow_array(sharing.counts, sharing.capacity, 1);
 	for (int32 field = 0; field < field_count; field++)
 		count += fields[field]->value_count;
 

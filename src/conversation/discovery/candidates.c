@@ -273,7 +273,7 @@ Candidates
 find_candidates(const Log *log)
 {
 	Columns *columns = columns_create(log, NULL);
-	Candidates all = {0};
+	Candidates all = {.capacity = 1, .items = alloc_array(Candidate, 1)};
 	int32 field_count;
 	Field *fields = offer_fields(&all, columns, &field_count);
 

@@ -59,7 +59,7 @@ typedef struct Search
 static inline RuleSet
 only(int32 rule)
 {
-	return (RuleSet) 1 << rule;
+	return (RuleSet) 1 << (rule % MAX_CANDIDATES);
 }
 
 static double
@@ -324,6 +324,7 @@ search_sample(const Log *sample, TimeLimits limits)
 		return (Alternatives){0};
 	search.scorer = scorer_create(sample, limits);
 	search.tried = intmap_create();
+	grow_array(search.trials, search.capacity, 1);
 	search.max_trials = Min(MAX_TRIALS, EVENT_BUDGET / sample->count);
 	for (int32 i = 0; i < search.candidates.count; i++)
 		for (int32 j = 0; j < search.candidates.count; j++)
