@@ -15,6 +15,9 @@
 /* A smaller change in duration is within the error of the histograms. */
 #define MIN_DURATION_EFFECT 0.07
 
+/* One effect is like another if it is at least this share of it. */
+#define ALIKE 0.8
+
 const char *const change_names[] = {
 	[CHANGE_NEW] = "new",   [CHANGE_GONE] = "gone",     [CHANGE_MORE] = "more",
 	[CHANGE_LESS] = "less", [CHANGE_SLOWER] = "slower", [CHANGE_FASTER] = "faster",
@@ -127,10 +130,17 @@ test_durations(const Diff *diff, const Pairing *pairing)
 {
 	const Transition *before = pairing->in[BEFORE];
 	const Transition *after = pairing->in[AFTER];
+	Change typical =
+		duration_change(diff, pairing, MEASURE_P50, test_typical_duration(before, after));
+	Change better = better_of(typical, duration_change(diff, pairing, MEASURE_P95,
+													   test_slowest_durations(before, after)));
 
-	return better_of(
-		duration_change(diff, pairing, MEASURE_P50, test_typical_duration(before, after)),
-		duration_change(diff, pairing, MEASURE_P95, test_slowest_durations(before, after)));
+	/* When all durations move alike, the median says it best. */
+	typical.log_q = better.log_q;
+	return typical.measure == MEASURE_P50 && typical.kind == better.kind &&
+				   typical.effect >= ALIKE * better.effect
+			   ? typical
+			   : better;
 }
 
 /* The effect, times the evidence on the scale of a z-score. */

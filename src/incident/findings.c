@@ -49,38 +49,38 @@ go_together(const Survey *survey, int32 a, int32 b)
 	return together > 0 && together >= TOGETHER * (together + apart);
 }
 
-/* The traces that show `loss`, among those that do not show `cause`. */
+/* The traces that show a change, among those that do not show `cause`. */
 static Share
-share_without(const Survey *survey, int32 loss, int32 cause, Period period)
+share_without(const Survey *survey, int32 change, int32 cause, Period period)
 {
-	int64 hits =
-		survey->witnesses[loss].set_bits[period] - showing_both(survey, loss, cause, period);
+	int64 both = showing_both(survey, change, cause, period);
 
-	return (Share){(double) hits,
+	return (Share){(double) (survey->witnesses[change].set_bits[period] - both),
 				   (double) (survey->traces[period] - survey->witnesses[cause].set_bits[period])};
 }
 
-/* How far the share of traces that show a loss still moves apart from a cause; NaN if it does. */
+/*
+ * A cause explains a change if its traces show the change too, and the other traces have hardly
+ * moved. Returns how far they have, or INFINITY if it does not explain it.
+ */
 static double
-left_unexplained(const Survey *survey, int32 loss, int32 cause)
+left_unexplained(const Survey *survey, int32 change, int32 cause)
 {
-	const Change *change = &survey->diff->changes[loss];
-	Share before = share_without(survey, loss, cause, BEFORE);
-	Share after = share_without(survey, loss, cause, AFTER);
+	const double *shares = survey->diff->changes[change].values;
+
+	if ((double) showing_both(survey, change, cause, AFTER) <
+		TOGETHER * (double) Max(survey->witnesses[cause].set_bits[AFTER], 1))
+		return INFINITY;
+
+	Share before = share_without(survey, change, cause, BEFORE);
+	Share after = share_without(survey, change, cause, AFTER);
 
 	if (before.size == 0 || after.size == 0 || test_shares(before, after).log_p < log(CHANCE))
-		return NAN;
+		return INFINITY;
 
 	double left = fabs(after.hits / after.size - before.hits / before.size);
 
-	return left < (change->values[BEFORE] - change->values[AFTER]) / 2 ? left : NAN;
-}
-
-/* Fewer traces take the transition. */
-static bool
-is_loss(const Change *change)
-{
-	return change->measure == MEASURE_SHARE && change->values[AFTER] < change->values[BEFORE];
+	return left < fabs(shares[AFTER] - shares[BEFORE]) / 2 ? left : INFINITY;
 }
 
 static int32
@@ -93,9 +93,9 @@ find_companion(const Survey *survey, const int32 *leaders, int32 change)
 	return NO_LEADER;
 }
 
-/* Traces that turn off early are missed at every later step. That is no finding of its own. */
+/* Traces that turn off early shift the share of every later step. That is no finding of its own. */
 static int32
-find_cause(const Survey *survey, const int32 *leaders, int32 loss)
+find_cause(const Survey *survey, const int32 *leaders, int32 change)
 {
 	int32 best = NO_LEADER;
 	double least = INFINITY;
@@ -105,7 +105,7 @@ find_cause(const Survey *survey, const int32 *leaders, int32 loss)
 		if (leaders[i] != i || survey->diff->changes[i].measure != MEASURE_SHARE)
 			continue;
 
-		double left = left_unexplained(survey, loss, i);
+		double left = left_unexplained(survey, change, i);
 
 		if (left < least)
 		{
@@ -126,7 +126,7 @@ find_leader(const Survey *survey, const int32 *leaders, int32 number)
 		return 0;
 	if (!is_duration_change(change))
 		leader = find_companion(survey, leaders, number);
-	if (leader == NO_LEADER && is_loss(change))
+	if (leader == NO_LEADER && change->measure == MEASURE_SHARE && change->kind != CHANGE_NEW)
 		leader = find_cause(survey, leaders, number);
 	return leader == NO_LEADER ? number : leader;
 }
@@ -134,15 +134,16 @@ find_leader(const Survey *survey, const int32 *leaders, int32 number)
 int32 *
 find_leaders(const Survey *survey)
 {
+	/* What traces do instead says more than what they no longer do, so it gets to lead first. */
+	static const ChangeKind turns[] = {CHANGE_NEW,  CHANGE_MORE,   CHANGE_GONE,
+									   CHANGE_LESS, CHANGE_SLOWER, CHANGE_FASTER};
 	int32 *leaders = alloc_array(int32, survey->change_count);
 
 	for (int32 i = 0; i < survey->change_count; i++)
 		leaders[i] = NO_LEADER;
-
-	/* Losses come last: what traces do instead says more than what they no longer do. */
-	for (int losses = 0; losses <= 1; losses++)
+	for (Size turn = 0; turn < lengthof(turns); turn++)
 		for (int32 i = 0; i < survey->change_count; i++)
-			if (is_loss(&survey->diff->changes[i]) == losses)
+			if (survey->diff->changes[i].kind == turns[turn])
 				leaders[i] = find_leader(survey, leaders, i);
 	return leaders;
 }

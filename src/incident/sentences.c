@@ -101,18 +101,15 @@ describe_wrong_count(const Profile *profile, const Rule *rule, const int32 *coun
 char *
 describe_wrong_order(const Profile *profile, const Rule *rule, int32 next)
 {
-	const char *source = successor(profile, rule->event);
 	const char *target = successor(profile, next);
-	const char *found;
 
-	if (rule->event == BOUNDARY)
-		found =
-			next == BOUNDARY ? "The trace is empty" : psprintf("The trace starts with %s", target);
-	else if (next == BOUNDARY)
-		found = psprintf("The trace ends after %s", source);
-	else
-		found = psprintf("%s is followed by %s", source, target);
-	return psprintf("%s. %s", found, state_rule(profile, rule, "It"));
+	if (rule->event != BOUNDARY)
+		return psprintf("%s after %s, %s",
+						next == BOUNDARY ? "The trace ends" : psprintf("%s comes", target),
+						successor(profile, rule->event), state_rule(profile, rule, "which"));
+	if (next == BOUNDARY)
+		return psprintf("The trace is empty. %s", describe_rule(profile, rule));
+	return psprintf("The trace starts with %s. %s", target, describe_rule(profile, rule));
 }
 
 static char *

@@ -18,33 +18,29 @@ test_normal(double z)
 					 z > 0};
 }
 
-/* Half the deviance of one cell that holds `excess` more than expected. It is never negative. */
 static double
-cell_deviance(double expected, double excess)
+log_choose(double some, double others)
 {
-	double observed = expected + excess;
-
-	return observed > 0 ? Max(observed * log(observed / expected) - excess, 0) : expected;
+	return lgamma(some + others + 1) - lgamma(some + 1) - lgamma(others + 1);
 }
 
-/* The likelihood ratio, with a continuity correction. Unlike chi-square it holds in the far tail.
+/*
+ * The tail falls faster than a geometric series with its first ratio. That bound is tight wherever
+ * the p-value is small enough to matter.
  */
 Verdict
 test_shares(Share before, Share after)
 {
-	double pooled = (before.hits + after.hits) / (before.size + after.size);
-	double excess = after.hits - pooled * after.size;
+	bool rose = after.hits * before.size > before.hits * after.size;
+	Share high = rose ? after : before;
+	Share low = rose ? before : after;
+	double high_misses = high.size - high.hits;
+	double low_misses = low.size - low.hits;
+	double log_chance = log_choose(high.hits, high_misses) + log_choose(low.hits, low_misses) -
+						log_choose(high.hits + low.hits, high_misses + low_misses);
+	double ratio = high_misses * low.hits / ((high.hits + 1) * (low_misses + 1));
 
-	if (!(fabs(excess) > 0.5 && pooled > 0 && pooled < 1))
-		return (Verdict){0, excess > 0};
-	excess -= copysign(0.5, excess);
-
-	double deviance = cell_deviance(pooled * after.size, excess) +
-					  cell_deviance((1 - pooled) * after.size, -excess) +
-					  cell_deviance(pooled * before.size, -excess) +
-					  cell_deviance((1 - pooled) * before.size, excess);
-
-	return test_normal(copysign(sqrt(2 * deviance), excess));
+	return (Verdict){fmin(M_LN2 + log_chance - log1p(-ratio), 0), rose};
 }
 
 static double
@@ -86,9 +82,7 @@ test_means(Moments before, Moments after)
 	Verdict verdict = test_normal(copysign(z, difference));
 
 	/* No outcome is rarer than one way of dealing the members into two samples. */
-	double log_ways = lgamma(all.size + 1) - lgamma(before.size + 1) - lgamma(after.size + 1);
-
-	verdict.log_p = Min(Max(verdict.log_p, M_LN2 - log_ways), 0);
+	verdict.log_p = fmin(fmax(verdict.log_p, M_LN2 - log_choose(before.size, after.size)), 0);
 	return verdict;
 }
 

@@ -24,7 +24,7 @@ typedef struct Moments
 /* For a statistic that is standard normal when nothing differs. */
 extern Verdict test_normal(double z);
 
-/* Close to Fisher's exact test. */
+/* Fisher's exact test, erring slightly on the safe side. */
 extern Verdict test_shares(Share before, Share after);
 
 /* Each sample needs two members. */
