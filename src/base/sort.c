@@ -19,6 +19,39 @@
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
+#define RADIX_BITS 11
+#define RADIX (1 << RADIX_BITS)
+
+uint64 *
+sort_by_high_half(uint64 *values, size_t count)
+{
+	if (count < RADIX)
+	{
+		sort_uint64(values, count);
+		return values;
+	}
+
+	uint64 *sorted = alloc_array(uint64, count);
+
+	for (int shift = 32; shift < 64; shift += RADIX_BITS)
+	{
+		size_t next[RADIX + 1] = {0};
+		uint64 *spare = values;
+
+		CHECK_FOR_INTERRUPTS();
+		for (size_t i = 0; i < count; i++)
+			next[(values[i] >> shift) % RADIX + 1]++;
+		for (int digit = 0; digit < RADIX; digit++)
+			next[digit + 1] += next[digit];
+		for (size_t i = 0; i < count; i++)
+			sorted[next[(values[i] >> shift) % RADIX]++] = values[i];
+		values = sorted;
+		sorted = spare;
+	}
+	pfree(sorted);
+	return values;
+}
+
 typedef struct Comparison
 {
 	int (*compare)(int32 a, int32 b, void *context);

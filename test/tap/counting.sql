@@ -88,6 +88,12 @@ SELECT is(summary(matrix_agg(i % 400000, i, 'e' || i / 400000)), ROW(400000::big
           'many runs, and keys whose hashes collide')
 FROM generate_series(0, 799999) i;
 
+RESET work_mem;
+SELECT is(traces_agg('key ' || i % 9001, i::numeric, 'e' || i / 9001)::text,
+          '{"version":1,"events":["e0","e1","e2"],"variants":[{"count":9001,"events":[1,2,3]}]}', 'rows that wait in a batch')
+FROM (SELECT i * 7919 % 27003 FROM generate_series(0, 27002) i) s (i);
+SET work_mem = '64kB';
+
 CALL use_workers(2);
 SELECT matches(plan_of('SELECT matrix_agg(trace, seq, event) FROM log'), 'Partial Aggregate', 'rows are counted in parallel');
 SELECT matches(plan_of('SELECT matrix_agg(events), traces_agg(events) FROM arrays'), 'Partial Aggregate', 'and so are arrays');

@@ -12,6 +12,7 @@
 
 /* Two decoded copies of a step, and some room for a position that is passed by reference. */
 #define SORT_BYTES_PER_STEP (2 * sizeof(Step) + 16)
+#define SORT_BYTES_PER_TRACE (2 * sizeof(uint64))
 
 /* How many traces ahead a scan in key order asks for memory. */
 #define PREFETCH_DISTANCE 8
@@ -52,7 +53,7 @@ allocate(StepBuffer *buffer, Size size)
 		buffer->arena = repalloc_huge(buffer->arena, buffer->capacity);
 	}
 	buffer->footprint = buffer->used + slots_memory(&buffer->traces) +
-						buffer->traces.count * sizeof(uint64) +
+						buffer->traces.count * SORT_BYTES_PER_TRACE +
 						buffer->longest * SORT_BYTES_PER_STEP;
 	return offset;
 }
@@ -96,6 +97,7 @@ buffer_look_up(StepBuffer *buffer, const Layout *layout, TraceKey key, Datum val
 {
 	int32 offset;
 
+	buffer->lookups++;
 	if (!layout->key_is_bitwise)
 		key.hash = hash_key_by_type(layout, value);
 	for (Probe probe = slots_probe(key.hash); (offset = slots_next(&buffer->traces, &probe)) >= 0;)
@@ -189,7 +191,7 @@ entries_in_key_order(Scan *scan)
 	for (Size i = 0; i <= traces->mask; i++)
 		if (traces->slots[i].value >= 0)
 			entries[count++] = (uint64) traces->slots[i].hash << 32 | traces->slots[i].value;
-	sort_uint64(entries, count);
+	entries = sort_by_high_half(entries, count);
 
 	for (uint32 start = 0, end = 1; start < count; start = end++)
 	{
@@ -210,9 +212,11 @@ send_in_key_order(Scan *scan)
 
 	for (uint32 i = 0; i < count; i++)
 	{
-		if (i + PREFETCH_DISTANCE < count)
-			__builtin_prefetch(
-				buffered_trace(scan->buffer, (int32) entries[i + PREFETCH_DISTANCE]));
+		const char *later =
+			scan->buffer->arena + (int32) entries[Min(i + PREFETCH_DISTANCE, count - 1)];
+
+		__builtin_prefetch(later);
+		__builtin_prefetch(later + offsetof(BufferedTrace, key) + sizeof(Datum) + FIRST_CHUNK / 2);
 		send_trace(scan, (int32) entries[i], entries[i] >> 32);
 	}
 }

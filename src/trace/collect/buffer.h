@@ -31,6 +31,7 @@ typedef struct StepBuffer
 	int32 newest;   /* the trace that was added last, or -1 */
 	int32 current;  /* the trace of the last step */
 	uint32 longest; /* about the most steps in one trace */
+	int64 lookups;  /* how often neither `current` nor `recent` had the trace */
 	Size footprint; /* memory in use, and what sorting the longest trace will take */
 } StepBuffer;
 
@@ -65,9 +66,7 @@ find_trace(StepBuffer *buffer, const Layout *layout, Datum value, const char *by
 	if (likely(buffer->used > 0) && trace_has_key(buffer, buffer->current, bytes, length))
 		return buffer->current;
 
-	/* Numbers that are handed out in turn share a cache line of the table. */
-	uint32 hash =
-		layout->key.by_value ? hash_word(value / 8) + value % 8 : hash_string(bytes, length);
+	uint32 hash = hash_key_bytes(layout, value, bytes, length);
 	Slot *recent = buffer->recent ? &buffer->recent[hash % RECENT_TRACES] : NULL;
 
 	if (recent && recent->hash == hash && trace_has_key(buffer, recent->value, bytes, length))

@@ -108,11 +108,23 @@ should_spill(const Workspace *workspace, Size size)
 		   size >= Max(MIN_SPILL_BYTES, workspace->memory_limit / workspace->group_count / 2);
 }
 
+static bool
+rows_look_shuffled(const Collector *collector)
+{
+	return collector->buffer.recent && collector->buffer.lookups > collector->step_count / 2 &&
+		   collector->workspace->layout->key_is_bitwise;
+}
+
 void
 collector_check_memory(Collector *collector)
 {
+	Workspace *workspace = collector->workspace;
+
+	if (!collector->lookahead && rows_look_shuffled(collector))
+		collector->lookahead =
+			lookahead_create(workspace->context, workspace->layout, &collector->buffer);
 	charge_buffer(collector);
-	if (should_spill(collector->workspace, collector->charged))
+	if (should_spill(workspace, collector->charged))
 		spill_buffer(collector);
 }
 
@@ -137,6 +149,8 @@ collector_scan(Collector *collector, bool in_key_order, StepSink *sink)
 {
 	Workspace *workspace = collector->workspace;
 
+	if (collector->lookahead)
+		lookahead_flush(collector->lookahead);
 	if (collector->run_count == 0)
 	{
 		buffer_scan(&collector->buffer, workspace->layout, in_key_order, sink);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "trace/collect/buffer.h"
+#include "trace/collect/lookahead.h"
 #include "trace/collect/run.h"
 #include "value/events.h"
 
@@ -28,8 +28,9 @@ typedef struct Collector
 {
 	Workspace *workspace;
 	StepBuffer buffer;
-	Size charged;  /* the part of the workspace's memory_used that is the buffer's */
-	Size check_at; /* the footprint at which to look at memory again */
+	Lookahead *lookahead; /* NULL while the rows seem to come in some order */
+	Size charged;         /* the part of the workspace's memory_used that is the buffer's */
+	Size check_at;        /* the footprint at which to look at memory again */
 	Run *runs;
 	int run_count;
 	int64 run_capacity;
@@ -55,11 +56,21 @@ static pg_attribute_always_inline void
 collector_add(Collector *collector, Datum key, Step *step, const text *event)
 {
 	Workspace *workspace = collector->workspace;
-	BufferedTrace *trace = buffer_seek(&collector->buffer, workspace->layout, key);
+	const char *name = VARDATA_ANY(event);
+	Size length = VARSIZE_ANY_EXHDR(event);
 
-	step->event = intern_next_event(workspace->events, trace->last_event, VARDATA_ANY(event),
-									VARSIZE_ANY_EXHDR(event));
-	buffer_append(&collector->buffer, workspace->layout, trace, step);
+	if (unlikely(collector->lookahead))
+	{
+		step->event = intern_event(workspace->events, name, length);
+		lookahead_add(collector->lookahead, key, step);
+	}
+	else
+	{
+		BufferedTrace *trace = buffer_seek(&collector->buffer, workspace->layout, key);
+
+		step->event = intern_next_event(workspace->events, trace->last_event, name, length);
+		buffer_append(&collector->buffer, workspace->layout, trace, step);
+	}
 	collector->step_count++;
 	if (unlikely(collector->buffer.footprint > collector->check_at))
 		collector_check_memory(collector);

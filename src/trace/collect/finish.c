@@ -1,7 +1,5 @@
 #include "base/base.h"
 
-#include "utils/datum.h"
-
 #include "base/memory.h"
 #include "trace/collect/finish.h"
 
@@ -55,18 +53,6 @@ check_piece(Finish *finish, const TraceKey *key, const Step *steps, int64 count)
 }
 
 static void
-carry(Finish *finish, const Step *step)
-{
-	finish->carried = *step;
-	for (int i = 0; i < finish->layout->order_count; i++)
-	{
-		const Column *column = &finish->layout->order[i];
-
-		finish->carried.order[i] = datumCopy(step->order[i], column->by_value, column->length);
-	}
-}
-
-static void
 take_piece(Finish *finish, const TraceKey *key, const Step *steps, int64 count, bool ends_trace)
 {
 	MemoryContext caller = MemoryContextSwitchTo(finish->scratch);
@@ -76,7 +62,7 @@ take_piece(Finish *finish, const TraceKey *key, const Step *steps, int64 count, 
 	if (ends_trace)
 		finish->carried.event = 0;
 	else
-		carry(finish, &steps[count - 1]);
+		finish->carried = step_copy(finish->layout, &steps[count - 1]);
 	MemoryContextSwitchTo(caller);
 
 	finish->take(finish->state, steps, count, ends_trace);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "utils/builtins.h"
+#include "utils/datum.h"
 #include "utils/sortsupport.h"
 
 #include "base/bytes.h"
@@ -79,4 +80,17 @@ column_bytes(const Column *column, Datum value, uint32 *length)
 {
 	*length = column->length == -1 ? VARSIZE_ANY_EXHDR(value) : (uint32) column->length;
 	return column->length == -1 ? VARDATA_ANY(value) : DatumGetPointer(value);
+}
+
+static inline Datum
+column_copy(const Column *column, Datum value)
+{
+	return column->by_value ? value : datumCopy(value, false, column->length);
+}
+
+/* Numbers that are handed out in turn get neighbouring hashes, and so share a cache line. */
+static pg_attribute_always_inline uint32
+hash_key_bytes(const Layout *layout, Datum value, const char *bytes, uint32 length)
+{
+	return layout->key.by_value ? hash_word(value / 8) + value % 8 : hash_string(bytes, length);
 }

@@ -47,6 +47,17 @@ step_precedes(Layout *layout, const Step *a, const Step *b)
 		   ((a->order[0] == b->order[0]) & ((int64) a->order[1] < (int64) b->order[1]));
 }
 
+/* A copy that points into the current context, if anywhere. */
+static inline Step
+step_copy(const Layout *layout, const Step *step)
+{
+	Step copy = *step;
+
+	for (int i = 0; i < layout->order_count && !layout->order_by_value; i++)
+		copy.order[i] = column_copy(&layout->order[i], step->order[i]);
+	return copy;
+}
+
 static inline Size
 order_size(const Column *column, Datum value, Datum last)
 {
