@@ -211,3 +211,11 @@ keys_text(Keys keys)
 
 	return quote_literal_cstr(OidOutputFunctionCall(F_ARRAY_OUT, PointerGetDatum(array)));
 }
+
+void
+keys_add_paths(const Keys *keys, Interner *paths)
+{
+	for (const Rule *rule = keys->rules; rule < keys->rules + keys->count; rule++)
+		for (int32 i = 0; i < rule->path_count; i++)
+			intern(paths, rule->paths[i], strlen(rule->paths[i]));
+}

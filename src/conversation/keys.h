@@ -3,6 +3,8 @@
 
 #include "lib/stringinfo.h"
 
+#include "base/interner.h"
+
 #define MAX_RULES 1000
 #define MAX_RULE_FIELDS 1000
 
@@ -36,6 +38,9 @@ extern char **keys_spelling(const Keys *keys);
 
 /* As the literal of a text[], for messages. */
 extern char *keys_text(Keys keys);
+
+/* Adds the paths that the keys name. */
+extern void keys_add_paths(const Keys *keys, Interner *paths);
 
 /* The one spelling that a field's path has in a Log. */
 extern char *path_parse(const char *spelling);

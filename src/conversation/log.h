@@ -36,12 +36,19 @@ typedef struct LogEvent
 	int32 shape; /* stands for the symbol together with the names of the fields */
 } LogEvent;
 
+/* Text with no zero byte after it. */
+typedef struct Value
+{
+	const char *bytes;
+	Size length;
+} Value;
+
 /* One value of one field. A field that holds an array has a cell for each element. */
 typedef struct Cell
 {
 	int32 field;
-	int32 length;
-	const char *bytes;
+	Value value;
+	const char *stored; /* the value's length as a varint, then its bytes */
 } Cell;
 
 /* Names, fields, symbols and shapes are numbered as rows arrive: no result may rest on that. */
@@ -117,6 +124,14 @@ channel_of(const Symbol *symbol)
 										 : pair_key(symbol->source, symbol->target);
 }
 
+static inline Value
+stored_value(const char *stored)
+{
+	Size length = varint_take(&stored);
+
+	return (Value){stored, length};
+}
+
 /* Start with `*from` at an event's cells. */
 static inline bool
 next_cell(const char **from, Cell *cell)
@@ -124,8 +139,8 @@ next_cell(const char **from, Cell *cell)
 	cell->field = (int32) varint_take(from) - 1;
 	if (cell->field < 0)
 		return false;
-	cell->length = (int32) varint_take(from);
-	cell->bytes = *from;
-	*from += cell->length;
+	cell->stored = *from;
+	cell->value = stored_value(*from);
+	*from = cell->value.bytes + cell->value.length;
 	return true;
 }

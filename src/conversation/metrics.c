@@ -98,7 +98,7 @@ tally_conversation(const Partition *partition, int32 first, Scratch *scratch)
 			if (hash_count == scratch->hash_capacity)
 				log_check_memory(log, hash_count * sizeof(uint64));
 			grow_array(scratch->hashes, scratch->hash_capacity, hash_count + 1);
-			scratch->hashes[hash_count++] = hash_string(cell.bytes, cell.length) + cell.field;
+			scratch->hashes[hash_count++] = hash_string(cell.value.bytes, cell.value.length) + cell.field;
 		}
 	}
 	sort_uint64(scratch->hashes, hash_count);

@@ -7,15 +7,7 @@
 
 #define MAX_OCCURRENCES 1000000000
 #define MEMORY_CHECK_INTERVAL 4096
-#define PREFETCH_DISTANCE 8
-
-void
-keys_add_paths(const Keys *keys, Interner *paths)
-{
-	for (const Rule *rule = keys->rules; rule < keys->rules + keys->count; rule++)
-		for (int32 i = 0; i < rule->path_count; i++)
-			intern(paths, rule->paths[i], strlen(rule->paths[i]));
-}
+#define PREFETCH_DISTANCE 16
 
 static inline void
 column_append(const Log *log, FieldColumn *column, uint64 cell)
@@ -30,33 +22,56 @@ column_append(const Log *log, FieldColumn *column, uint64 cell)
 	column->cells[column->count++] = cell;
 }
 
-static bool *
-wanted_fields(const Log *log, const Keys *keys)
+static int32
+find_field(const Log *log, const char *path)
 {
-	bool *wanted = alloc_array(bool, log->fields->count);
-	Interner *paths = interner_create();
+	return interner_find(log->fields, path, strlen(path));
+}
 
-	if (keys)
-		keys_add_paths(keys, paths);
-	for (int32 field = 0; field < log->fields->count; field++)
-	{
-		Interned path = log->fields->strings[field];
+static bool *
+wanted_fields(const Log *log, const Rule *rule)
+{
+	bool *wanted = memset(alloc_array(bool, log->fields->count), !rule, log->fields->count);
 
-		CHECK_FOR_INTERRUPTS();
-		wanted[field] = !keys || interner_find(paths, path.bytes, path.length) >= 0;
-	}
+	for (int32 i = 0; rule && i < rule->path_count; i++)
+		if (find_field(log, rule->paths[i]) >= 0)
+			wanted[find_field(log, rule->paths[i])] = true;
 	return wanted;
 }
 
+/* Cells whose values have yet to be numbered. */
+typedef struct Batch
+{
+	int32 count;
+	int32 events[VALUE_BATCH];
+	int32 fields[VALUE_BATCH];
+	const char *stored[VALUE_BATCH];
+} Batch;
+
+static void
+flush_batch(Columns *columns, Batch *batch)
+{
+	int32 numbers[VALUE_BATCH];
+
+	CHECK_FOR_INTERRUPTS();
+	values_number(columns->values, batch->stored, batch->count, numbers);
+	for (int32 i = 0; i < batch->count; i++)
+		column_append(columns->log, &columns->by_field[batch->fields[i]],
+					  pair_key(batch->events[i], numbers[i]));
+	batch->count = 0;
+}
+
 Columns *
-columns_create(const Log *log, const Keys *keys)
+columns_create(const Log *log, const Rule *rule)
 {
 	Columns *columns = alloc_zeroed(Columns, 1);
-	bool *wanted = wanted_fields(log, keys);
+	bool *wanted = wanted_fields(log, rule);
+	Batch batch = {0};
 
 	columns->log = log;
-	columns->values = interner_create();
+	columns->values = values_create();
 	columns->by_field = alloc_zeroed(FieldColumn, log->fields->count);
+	grow_array(columns->scratch, columns->scratch_capacity, 1);
 	for (int32 event = 0; event < log->count; event++)
 	{
 		const char *cells = log->events[event].cells;
@@ -68,18 +83,25 @@ columns_create(const Log *log, const Keys *keys)
 		if (event + PREFETCH_DISTANCE < log->count)
 			__builtin_prefetch(log->events[event + PREFETCH_DISTANCE].cells);
 		while (next_cell(&cells, &cell))
-			if (wanted[cell.field])
-				column_append(log, &columns->by_field[cell.field],
-							  pair_key(event, intern(columns->values, cell.bytes, cell.length)));
+		{
+			batch.events[batch.count] = event;
+			batch.fields[batch.count] = cell.field;
+			batch.stored[batch.count] = cell.stored;
+			batch.count += wanted[cell.field];
+			if (batch.count == VALUE_BATCH)
+				flush_batch(columns, &batch);
+		}
 	}
+	flush_batch(columns, &batch);
 	pfree(wanted);
 	return columns;
 }
 
-FieldColumn
+/* Empty if no event has the field. */
+static FieldColumn
 columns_find(const Columns *columns, const char *path)
 {
-	int32 field = interner_find(columns->log->fields, path, strlen(path));
+	int32 field = find_field(columns->log, path);
 	FieldColumn column = field < 0 ? (FieldColumn){0} : columns->by_field[field];
 
 	column.capacity = 0; /* marks it as borrowed */
@@ -91,24 +113,6 @@ column_release(FieldColumn column)
 {
 	if (column.capacity > 0)
 		pfree(column.cells);
-}
-
-static int32
-composite_value(Columns *columns, int32 first, int32 second)
-{
-	Interned a = columns->values->strings[first];
-	Interned b = columns->values->strings[second];
-	Size length = a.length + 1 + b.length;
-	char *bytes = alloc_array(char, length);
-
-	log_check_memory(columns->log, length);
-	memcpy(bytes, a.bytes, a.length + 1);
-	memcpy(bytes + a.length + 1, b.bytes, b.length);
-
-	int32 value = intern(columns->values, bytes, length);
-
-	pfree(bytes);
-	return value;
 }
 
 /* The pairs of values of the events that have both. Releases its inputs. */
@@ -127,9 +131,10 @@ join_columns(Columns *columns, FieldColumn a, FieldColumn b)
 		for (int32 j = start; j < b.count && pair_first(b.cells[j]) == event; j++)
 		{
 			int32 value =
-				composite_value(columns, pair_second(a.cells[i]), pair_second(b.cells[j]));
+				values_join(columns->values, pair_second(a.cells[i]), pair_second(b.cells[j]));
 
 			CHECK_FOR_INTERRUPTS();
+			log_check_memory(columns->log, 0);
 			column_append(columns->log, &joined, pair_key(event, value));
 		}
 	}
@@ -185,13 +190,7 @@ occurrences_create(Columns *columns, const Rule *rule)
 	*found = (Occurrences){.items = alloc_array(Occurrence, column.count),
 						   .values = alloc_array(int32, most_values),
 						   .event_count = log->count};
-	if (columns->values->count > columns->scratch_capacity)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(columns));
-
-		grow_array(columns->scratch, columns->scratch_capacity, columns->values->count);
-		MemoryContextSwitchTo(caller);
-	}
+	grow_array(columns->scratch, columns->scratch_capacity, columns->values->count);
 	for (int32 i = 0; i < column.count; i++)
 	{
 		int32 event = pair_first(column.cells[i]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conversation/keys.h"
-#include "conversation/log.h"
+#include "conversation/values.h"
 
 /* In order of event. */
 typedef struct FieldColumn
@@ -15,7 +15,7 @@ typedef struct FieldColumn
 typedef struct Columns
 {
 	const Log *log;
-	Interner *values; /* a zero byte parts the fields of a composite value */
+	Values *values;
 	FieldColumn *by_field;
 	int32 *scratch; /* by value; all zero between calls */
 	int64 scratch_capacity;
@@ -39,14 +39,12 @@ typedef struct Occurrences
 	int32 event_count; /* of the whole log */
 } Occurrences;
 
-/* Gathers the fields that the keys name, or all fields if `keys` is NULL. */
-extern Columns *columns_create(const Log *log, const Keys *keys);
+/* Gathers the fields that a rule names, or all fields if `rule` is NULL. */
+extern Columns *columns_create(const Log *log, const Rule *rule);
 
-/* Empty if no event has the field. */
-extern FieldColumn columns_find(const Columns *columns, const char *path);
+
 
 extern Occurrences *occurrences_create(Columns *columns, const Rule *rule);
 extern void occurrences_free(Occurrences *occurrences);
 
-/* Adds the paths that the keys name. */
-extern void keys_add_paths(const Keys *keys, Interner *paths);
+

@@ -150,18 +150,26 @@ partition_free(Partition partition)
 	pfree(partition.next);
 }
 
+/* One rule at a time, so that only its values are in memory. */
 Links *
 links_of_keys(const Log *log, const Keys *keys)
 {
-	Columns *columns = columns_create(log, keys);
 	Links *links = alloc_array(Links, keys->count);
+	MemoryContext scratch = new_context("masm columns");
 
 	for (int32 i = 0; i < keys->count; i++)
 	{
 		const Rule *rule = &keys->rules[i];
+		MemoryContext caller = MemoryContextSwitchTo(scratch);
+		Columns *columns = columns_create(log, rule);
 
-		links[i] = links_create(occurrences_create(columns, rule), rule->cut, rule->skips_hubs);
-		log_check_memory(log, 0);
+		MemoryContextSwitchTo(caller);
+
+		Occurrences *occurrences = occurrences_create(columns, rule);
+
+		MemoryContextReset(scratch);
+		links[i] = links_create(occurrences, rule->cut, rule->skips_hubs);
 	}
+	MemoryContextDelete(scratch);
 	return links;
 }

@@ -53,7 +53,7 @@ append_label(StringInfo out, const Log *log, int32 event, Labels labels)
 			if (cell.field == field)
 			{
 				appendStringInfo(out, "%s%s=", has_values ? ", " : "(", labels.paths[i]);
-				appendBinaryStringInfo(out, cell.bytes, cell.length);
+				appendBinaryStringInfo(out, cell.value.bytes, (int) cell.value.length);
 				has_values = true;
 			}
 	}

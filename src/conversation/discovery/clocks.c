@@ -59,7 +59,7 @@ holds_time_pattern(const char *outline)
 }
 
 static bool
-is_time(Interned value)
+is_time(Value value)
 {
 	char outline[MAX_TIME_LENGTH + 1] = {0};
 	bool names_date = false;
@@ -69,7 +69,7 @@ is_time(Interned value)
 		return false;
 	for (Size i = 0; i <= value.length; i++)
 	{
-		char c = value.bytes[i];
+		char c = i < value.length ? value.bytes[i] : '\0';
 
 		outline[i] = is_digit(c) ? '9' : is_letter(c) ? 'a' : c;
 		if (is_letter(c))
@@ -85,28 +85,39 @@ is_time(Interned value)
 	return names_date || holds_time_pattern(outline);
 }
 
-static bool
-is_number(Interned value)
+/* How many bytes at the start are among these characters. */
+static Size
+leading(Value value, const char *characters)
 {
-	return strspn(value.bytes, "0123456789+-.,:/ ") == value.length;
+	Size count = 0;
+
+	while (count < value.length && strchr(characters, value.bytes[count]))
+		count++;
+	return count;
+}
+
+static bool
+is_number(Value value)
+{
+	return leading(value, "0123456789+-.,:/ ") == value.length;
 }
 
 /* Seconds since 1970, or thousandths of them and so on, for the years 2001 to 2033. */
 static bool
-is_epoch(Interned value)
+is_epoch(Value value)
 {
-	Size digits = strspn(value.bytes, "0123456789");
+	Size digits = leading(value, "0123456789");
 
 	return value.bytes[0] == '1' && (digits == 10 || digits == 13 || digits == 16 || digits == 19);
 }
 
 static bool
-most_values(const Columns *columns, const Occurrences *occurrences, bool (*test)(Interned))
+most_values(const Columns *columns, const Occurrences *occurrences, bool (*test)(Value))
 {
 	int32 lead = 0;
 
 	for (int32 i = 0; i < occurrences->count; i += 1 + occurrences->count / SAMPLED_VALUES)
-		lead += test(columns->values->strings[occurrences->values[occurrences->items[i].value]])
+		lead += test(value_of(columns->values, occurrences->values[occurrences->items[i].value]))
 					? 1
 					: -1;
 	return lead > 0;

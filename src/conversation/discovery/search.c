@@ -21,6 +21,9 @@
 #define FIELD_COST 0.001
 #define MODE_COST 0.002
 
+/* Of two rules that do the same, this prefers the one with fewer values: the wider id. */
+#define VALUE_COST 1e-12
+
 /* What conversations look like, unless the log is small. */
 #define MIN_COVERAGE 0.1
 #define MIN_EFFECTIVE_COUNT 6
@@ -124,6 +127,7 @@ try_rules(Search *search, RuleSet rules)
 		{
 			links[count++] = search->candidates.items[i].links;
 			cost += rule_cost(&search->candidates.items[i].rule);
+			cost += VALUE_COST * links[count - 1].occurrences->value_count;
 			proven |= search->candidates.items[i].proven;
 		}
 

@@ -71,7 +71,7 @@ add_parameter(Listing *listing, Columns *columns, const Parameter *parameter)
 		int32 value = found->items[i].value;
 
 		add_use(listing, &runs[value], value == seen, found->items[i].event,
-				(Assignment){parameter->name, columns->values->strings[found->values[value]],
+				(Assignment){parameter->name, value_of(columns->values, found->values[value]),
 							 parameter->may_correlate});
 		seen += value == seen;
 	}
@@ -94,7 +94,7 @@ add_time_labels(Listing *listing)
 		{
 			char *id = psprintf(INT64_FORMAT, listing->log->events[event].id);
 
-			listing->found.items[count].value = (Interned){id, strlen(id)};
+			listing->found.items[count].value = (Value){id, strlen(id)};
 		}
 	}
 }
@@ -166,9 +166,9 @@ assignments_create(const Log *log, const Keys *keys, TimeLimits limits)
 }
 
 static void
-append_value(StringInfo out, Interned value)
+append_value(StringInfo out, Value value)
 {
-	char *spelling = memcpy(alloc_array(char, value.length + 1), value.bytes, value.length + 1);
+	char *spelling = memcpy(alloc_zeroed(char, value.length + 1), value.bytes, value.length);
 
 	for (Size i = 0; i < value.length; i++)
 		if (spelling[i] == '\0')

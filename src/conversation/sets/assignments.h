@@ -8,7 +8,7 @@
 typedef struct Assignment
 {
 	const char *name; /* a field's path, or a rule */
-	Interned value;
+	Value value;
 	bool may_correlate;
 } Assignment;
 
