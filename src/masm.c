@@ -5,6 +5,7 @@
 #include "utils/guc.h"
 
 #include "base/progress.h"
+#include "conversation/log.h"
 
 #pragma GCC visibility push(default)
 PG_MODULE_MAGIC;
@@ -15,5 +16,6 @@ void
 _PG_init(void)
 {
 	progress_define_setting();
+	log_define_setting();
 	MarkGUCPrefixReserved("masm");
 }

@@ -29,6 +29,7 @@ typedef struct Matrix
 	int64 *visits;           /* by event; visits[BOUNDARY] is the number of traces */
 	bool timed;              /* some transition has durations */
 	int64 skipped;           /* rows with a NULL trace or event */
+	Writer *stored;          /* see matrix_keep_stored_form */
 } Matrix;
 
 extern const ValueType matrix_type;
@@ -36,6 +37,9 @@ extern const ValueType matrix_type;
 /* For a type that holds a matrix. They go inside a record. */
 extern Matrix *read_matrix(Reader *reader);
 extern void write_matrix(Writer *writer, const Matrix *matrix);
+
+/* Writes the matrix now, so that each of many values that hold it is stored with a mere copy. */
+extern void matrix_keep_stored_form(Matrix *matrix);
 
 /*
  * Given the events and the transitions in any order, fills in the rest. Returns NULL, or else

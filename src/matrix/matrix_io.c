@@ -58,6 +58,11 @@ write_transition(Writer *writer, const Transition *transition)
 void
 write_matrix(Writer *writer, const Matrix *matrix)
 {
+	if (matrix->stored && writer->form == FORM_STORED)
+	{
+		write_again(writer, matrix->stored);
+		return;
+	}
 	write_events(writer, "events", &matrix->events);
 	write_list_begin(writer, "transitions", matrix->transition_count);
 	for (int32 i = 0; i < matrix->transition_count; i++)
@@ -65,6 +70,17 @@ write_matrix(Writer *writer, const Matrix *matrix)
 	write_list_end(writer);
 	if (write_has(writer, matrix->skipped > 0))
 		write_int(writer, "skipped", matrix->skipped);
+}
+
+void
+matrix_keep_stored_form(Matrix *matrix)
+{
+	Writer *writer = alloc_array(Writer, 1);
+
+	*writer = (Writer){.form = FORM_STORED, .type_name = matrix_type.name};
+	initStringInfo(&writer->out);
+	write_matrix(writer, matrix);
+	matrix->stored = writer;
 }
 
 static void *

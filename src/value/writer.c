@@ -101,6 +101,14 @@ write_has(Writer *writer, bool present)
 	return present;
 }
 
+void
+write_again(Writer *writer, const Writer *earlier)
+{
+	Assert(writer->form == earlier->form && writer->form != FORM_TEXT);
+	begin_item(writer, NULL, earlier->text_size);
+	appendBinaryStringInfo(&writer->out, earlier->out.data, earlier->out.len);
+}
+
 static void
 bracket(Writer *writer, char sign, bool closes)
 {

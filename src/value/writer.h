@@ -31,6 +31,9 @@ extern void write_string(Writer *writer, const char *key, const char *string);
 /* Says whether an optional field follows, and returns `present`. It pairs with read_has. */
 extern bool write_has(Writer *writer, bool present);
 
+/* Repeats all that another writer wrote. Both are of one form, which is not text. */
+extern void write_again(Writer *writer, const Writer *earlier);
+
 extern void write_list_begin(Writer *writer, const char *key, int64 count);
 extern void write_list_end(Writer *writer);
 extern void write_record_begin(Writer *writer, const char *key);
