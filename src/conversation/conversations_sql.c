@@ -14,11 +14,14 @@ SQL_FUNCTION(masm_conversations)
 	Grouping grouping = grouping_arguments(fcinfo, 1, 2);
 	Rows *rows = rows_begin(fcinfo);
 	Partition partition = grouping_partition(&grouping, (LogNeeds){.fields = true});
+	int64 *ids = alloc_array(int64, partition.count);
 
+	for (int32 conversation = 0; conversation < partition.count; conversation++)
+		ids[conversation] = conversation_id(&partition, conversation);
 	for (int32 event = 0; event < partition.log->count; event++)
 	{
 		put_int64(rows, partition.log->events[event].id);
-		put_int64(rows, conversation_of(&partition, event));
+		put_int64(rows, ids[partition.conversation_of[event]]);
 		rows_end(rows);
 	}
 	log_release(partition.log);

@@ -11,6 +11,9 @@
 #define MAX_LOG_EVENTS 1000000000
 #define MAX_EVENT_BYTES (256 * 1024 * 1024)
 
+#define SAMPLE_EVENTS 200000
+#define SAMPLE_CELLS 2000000
+
 #define MEGABYTE ((Size) 1024 * 1024)
 #define FIRST_CAPACITY 64
 
@@ -157,4 +160,23 @@ log_builder_finish(LogBuilder *builder)
 							"row_number() OVER (ORDER BY ...)."));
 	}
 	return log;
+}
+
+Log
+log_sample(const Log *log)
+{
+	Log sample = *log;
+	int64 cell_count = 0;
+
+	for (sample.count = 0;
+		 sample.count < Min(log->count, SAMPLE_EVENTS) && cell_count < SAMPLE_CELLS; sample.count++)
+	{
+		const char *cells = log->events[sample.count].cells;
+		Cell cell;
+
+		CHECK_FOR_INTERRUPTS();
+		while (next_cell(&cells, &cell))
+			cell_count++;
+	}
+	return sample;
 }

@@ -86,6 +86,9 @@ extern void log_add_cell(LogBuilder *builder, StringInfo path, const char *bytes
 extern void log_add_event(LogBuilder *builder, LogEvent event, Symbol symbol);
 extern Log *log_builder_finish(LogBuilder *builder);
 
+/* The start of the log, as much as a search for keys looks at. */
+extern Log log_sample(const Log *log);
+
 /* Refuses to go past masm.max_log_memory by taking `more` bytes. */
 extern void log_check_memory(const Log *log, Size more);
 

@@ -46,11 +46,11 @@ tally_metrics(const Tally *tally, double metrics[PAPER_METRICS])
 		1 - (double) tally->correlating / Max(Max(tally->assignments, 1), tally->correlating);
 }
 
-/* By first event: how many assignments link the events of each conversation. */
+/* By conversation: how many assignments link its events. */
 static int32 *
 count_correlating(const Partition *partition, const Keys *keys, const Links *links)
 {
-	int32 *counts = alloc_zeroed(int32, partition->log->count);
+	int32 *counts = alloc_zeroed(int32, partition->count);
 
 	for (int32 rule = 0; rule < keys->count; rule++)
 	{
@@ -60,14 +60,14 @@ count_correlating(const Partition *partition, const Keys *keys, const Links *lin
 		for (int32 i = 0; i < found->count; i++)
 		{
 			int32 previous = links[rule].previous[i];
-			int32 first = partition->first[found->items[i].event];
+			int32 conversation = partition->conversation_of[found->items[i].event];
 
 			CHECK_FOR_INTERRUPTS();
-			if (previous == NO_LINK || partition->first[found->items[previous].event] != first ||
-				counted_in[found->items[i].value] == first + 1)
+			if (previous == NO_LINK || partition->conversation_of[found->items[previous].event] != conversation ||
+				counted_in[found->items[i].value] == conversation + 1)
 				continue;
-			counted_in[found->items[i].value] = first + 1;
-			counts[first] += keys->rules[rule].width;
+			counted_in[found->items[i].value] = conversation + 1;
+counts[conversation] += keys->rules[rule].width;
 		}
 		pfree(counted_in);
 	}
@@ -75,14 +75,16 @@ count_correlating(const Partition *partition, const Keys *keys, const Links *lin
 }
 
 static Tally
-tally_conversation(const Partition *partition, int32 first, Scratch *scratch)
+tally_conversation(const Partition *partition, int32 conversation, Scratch *scratch)
 {
 	const Log *log = partition->log;
-	Tally tally = {0};
+	Conversation events = conversation_at(partition, conversation);
+Tally tally = {0};
 	int64 hash_count = 0;
 
-	for (int32 event = first; event != NO_EVENT; event = partition->next[event])
-	{
+	for (int32 i = 0; i < events.size; i++)
+{
+int32 event = events.members[i];
 		const Symbol *symbol = log_symbol(log, event);
 		const char *cells = log->events[event].cells;
 		int32 channel = intmap_id(scratch->channels, channel_of(symbol));
@@ -90,8 +92,8 @@ tally_conversation(const Partition *partition, int32 first, Scratch *scratch)
 
 		CHECK_FOR_INTERRUPTS();
 		grow_array(scratch->pending, scratch->pending_capacity, channel + 1);
-		if (scratch->pending[channel].conversation != first)
-			scratch->pending[channel] = (Pending){first, 0};
+		if (scratch->pending[channel].conversation != conversation)
+			scratch->pending[channel] = (Pending){conversation, 0};
 		tally_event(&tally, symbol->kind, &scratch->pending[channel].count);
 		while (next_cell(&cells, &cell))
 		{
@@ -112,22 +114,20 @@ measure_partition(const Partition *partition, const Keys *keys, const Links *lin
 {
 	int32 event_count = partition->log->count;
 	int32 *correlating = count_correlating(partition, keys, links);
-	int32 *sizes = alloc_array(int32, event_count);
+	int32 *sizes = alloc_array(int32, partition->count);
 	Scratch scratch = {.channels = intmap_create()};
 	Measures measures = {0};
 
 	grow_array(scratch.pending, scratch.pending_capacity, 1);
 	grow_array(scratch.hashes, scratch.hash_capacity, 1);
-	for (int32 first = 0; first < event_count; first++)
+	for (int32 conversation = 0; conversation < partition->count; conversation++)
 	{
-		tick_progress("measuring conversations", first, event_count);
-		if (partition->first[first] != first)
-			continue;
+		tick_progress("measuring conversations", conversation, partition->count);
 
-		Tally tally = tally_conversation(partition, first, &scratch);
+		Tally tally = tally_conversation(partition, conversation, &scratch);
 		double metrics[PAPER_METRICS];
 
-		tally.correlating = correlating[first];
+		tally.correlating = correlating[conversation];
 		tally_metrics(&tally, metrics);
 		for (int i = 0; i < PAPER_METRICS; i++)
 			measures.metrics[i] += metrics[i];

@@ -84,27 +84,36 @@ join_in_order(const Log *log, int32 *parent, const Links *rules, int32 rule_coun
 	pfree(cursors);
 }
 
-/* Every event's parent comes before it, or is itself. */
+static Partition
+list_members(const Log *log, int32 *conversation_of, int32 count)
+{
+	Partition partition = {log, count, conversation_of, alloc_zeroed(int32, count + 1),
+						   alloc_array(int32, log->count)};
+
+	for (int32 event = 0; event < log->count; event++)
+		partition.starts[conversation_of[event]]++;
+	for (int32 conversation = 1; conversation <= count; conversation++)
+		partition.starts[conversation] += partition.starts[conversation - 1];
+	for (int32 event = log->count - 1; event >= 0; event--)
+	{
+		CHECK_FOR_INTERRUPTS();
+		partition.members[--partition.starts[conversation_of[event]]] = event;
+	}
+	return partition;
+}
+
+/* A parent comes before its children, so it has its number by the time they ask for it. */
 static Partition
 partition_from_parents(const Log *log, int32 *parent)
 {
-	int32 *next = alloc_array(int32, log->count);
+	int32 count = 0;
 
 	for (int32 event = 0; event < log->count; event++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		parent[event] = parent[parent[event]];
-		next[event] = NO_EVENT;
+		parent[event] = parent[event] == event ? count++ : parent[parent[event]];
 	}
-	for (int32 event = log->count - 1; event >= 0; event--)
-	{
-		CHECK_FOR_INTERRUPTS();
-		if (parent[event] == event)
-			continue;
-		next[event] = next[parent[event]];
-		next[parent[event]] = event;
-	}
-	return (Partition){log, parent, next};
+	return list_members(log, parent, count);
 }
 
 Partition
@@ -125,29 +134,23 @@ partition_by_links(const Log *log, const Links *rules, int32 rule_count, TimeLim
 Partition
 partition_as_given(const Log *log)
 {
-	int32 *parent = alloc_array(int32, log->count);
-	int32 *firsts = alloc_array(int32, log->count);
+	int32 *conversation_of = alloc_array(int32, log->count);
 	IntMap *numbers = intmap_create();
 
 	for (int32 event = 0; event < log->count; event++)
 	{
-		int32 known = numbers->count;
-		int32 number = intmap_id(numbers, log->events[event].conversation);
-
 		CHECK_FOR_INTERRUPTS();
-		if (number == known)
-			firsts[number] = event;
-		parent[event] = firsts[number];
+		conversation_of[event] = intmap_id(numbers, log->events[event].conversation);
 	}
-	pfree(firsts);
-	return partition_from_parents(log, parent);
+	return list_members(log, conversation_of, numbers->count);
 }
 
 void
 partition_free(Partition partition)
 {
-	pfree(partition.first);
-	pfree(partition.next);
+	pfree(partition.conversation_of);
+	pfree(partition.starts);
+	pfree(partition.members);
 }
 
 /* One rule at a time, so that only its values are in memory. */

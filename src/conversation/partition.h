@@ -13,12 +13,21 @@ typedef struct TimeLimits
 	int64 duration; /* between it and the earliest one */
 } TimeLimits;
 
+/* Conversations are numbered from 0, in the order of their first events. */
 typedef struct Partition
 {
 	const Log *log;
-	int32 *first; /* by event: the first event of its conversation */
-	int32 *next;  /* the next one, or NO_EVENT */
+	int32 count;
+	int32 *conversation_of; /* by event */
+	int32 *starts;          /* conversation c is members[starts[c]] up to members[starts[c + 1]] */
+	int32 *members;
 } Partition;
+
+typedef struct Conversation
+{
+	int32 size;
+	const int32 *members; /* its events, in order */
+} Conversation;
 
 static inline bool
 has_time_limits(TimeLimits limits)
@@ -46,12 +55,19 @@ extern void partition_free(Partition partition);
 /* The links of each rule. */
 extern Links *links_of_keys(const Log *log, const Keys *keys);
 
-/* The number by which callers know the conversation of an event. */
-static inline int64
-conversation_of(const Partition *partition, int32 event)
+static inline Conversation
+conversation_at(const Partition *partition, int32 conversation)
 {
-	const Log *log = partition->log;
+	const int32 *start = &partition->starts[conversation];
 
-	return log->has_conversations ? log->events[event].conversation
-								  : log->events[partition->first[event]].id;
+	return (Conversation){start[1] - start[0], partition->members + start[0]};
+}
+
+/* The number by which callers know a conversation. */
+static inline int64
+conversation_id(const Partition *partition, int32 conversation)
+{
+	const LogEvent *first = &partition->log->events[conversation_at(partition, conversation).members[0]];
+
+	return partition->log->has_conversations ? first->conversation : first->id;
 }

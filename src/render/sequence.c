@@ -53,17 +53,17 @@ add_event(Diagram *diagram, int32 event, Labels labels)
 }
 
 char *
-sequence_diagram(const Log *log, const int32 *events, int32 count, Labels labels, int32 max_events)
+sequence_diagram(const Log *log, Conversation events, Labels labels, int32 max_events)
 {
 	Diagram diagram = {log, intmap_create(), makeStringInfo(), makeStringInfo()};
 	int32 named = 0;
 
 	appendStringInfoString(diagram.head, "sequenceDiagram\n");
-	for (int32 i = 0; i < count; i++)
+	for (int32 i = 0; i < events.size; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (log_symbol(log, events[i])->event != NO_NAME && named++ < max_events)
-			add_event(&diagram, events[i], labels);
+		if (log_symbol(log, events.members[i])->event != NO_NAME && named++ < max_events)
+			add_event(&diagram, events.members[i], labels);
 	}
 	if (named > max_events)
 		appendStringInfo(diagram.body, "    Note over p0: and %s more\n",

@@ -4,7 +4,6 @@
 #include "utils/builtins.h"
 
 #include "base/function.h"
-#include "base/memory.h"
 #include "conversation/components/components_sql.h"
 #include "render/system.h"
 
@@ -53,24 +52,18 @@ SQL_FUNCTION(masm_system_to_mermaid)
 	return draw_system(fcinfo, graph_to_mermaid);
 }
 
-/* The events of the conversation with this number. */
-static int32 *
-conversation_events(const Partition *partition, int64 conversation, int32 *count)
+static Conversation
+find_conversation(const Partition *partition, int64 id)
 {
-	int32 *events = alloc_array(int32, partition->log->count);
-
-	*count = 0;
-	for (int32 event = 0; event < partition->log->count; event++)
+	for (int32 conversation = 0; conversation < partition->count; conversation++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		if (conversation_of(partition, event) == conversation)
-			events[(*count)++] = event;
+		if (conversation_id(partition, conversation) == id)
+			return conversation_at(partition, conversation);
 	}
-	if (*count == 0)
-		ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
-				errmsg("there is no conversation %lld", (long long) conversation),
-				errhint("masm.conversations numbers each by the id of its first event."));
-	return events;
+	ereport(ERROR, errcode(ERRCODE_NO_DATA_FOUND),
+			errmsg("there is no conversation %lld", (long long) id),
+			errhint("masm.conversations numbers each by the id of its first event."));
 }
 
 SQL_FUNCTION(masm_sequence_diagram)
@@ -82,9 +75,8 @@ SQL_FUNCTION(masm_sequence_diagram)
 	Labels labels = labels_argument(fcinfo, 3, &needs);
 	int32 max_events = size_argument(fcinfo, 6, "max_events", 1);
 	Partition partition = grouping_partition(&grouping, needs);
-	int32 count;
-	int32 *events = conversation_events(&partition, PG_GETARG_INT64(1), &count);
+	Conversation events = find_conversation(&partition, PG_GETARG_INT64(1));
 
 	return picture_result(partition.log,
-						  sequence_diagram(partition.log, events, count, labels, max_events));
+						  sequence_diagram(partition.log, events, labels, max_events));
 }

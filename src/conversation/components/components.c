@@ -142,21 +142,21 @@ each_component_trace(const Partition *partition, Labels labels,
 	Splitter splitter = {log, labels, rank_names(log), .marked = event_interner_create()};
 
 	initStringInfo(&splitter.label);
-	for (int32 first = 0; first < log->count; first++)
+	for (int32 conversation = 0; conversation < partition->count; conversation++)
 	{
-		tick_progress("splitting conversations", first, log->count);
-		if (partition->first[first] != first)
-			continue;
+		Conversation events = conversation_at(partition, conversation);
+
+		tick_progress("splitting conversations", conversation, partition->count);
 		splitter.count = 0;
-		for (int32 event = first; event != NO_EVENT; event = partition->next[event])
+		for (int32 i = 0; i < events.size; i++)
 		{
 			CHECK_FOR_INTERRUPTS();
-			add_event(&splitter, event);
+			add_event(&splitter, events.members[i]);
 		}
 		sort_uint64(splitter.order, splitter.count);
 		for (int32 start = 0; start < splitter.count;)
 		{
-			ComponentTrace trace = trace_from(&splitter, start, conversation_of(partition, first));
+			ComponentTrace trace = trace_from(&splitter, start, conversation_id(partition, conversation));
 
 			take(&trace, context);
 			start += trace.length;

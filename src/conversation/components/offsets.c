@@ -87,7 +87,7 @@ list_records(const Partition *partition, int32 *count)
 					   (long long) log->events[event].id),
 				errhint("Let source and target name hosts, and host the one that logged the row."));
 		records[(*count)++] =
-			(Record){partition->first[event], sent + (symbol->host == symbol->target),
+			(Record){partition->conversation_of[event], sent + (symbol->host == symbol->target),
 					 channel_of(symbol), log->events[event].at, symbol->host};
 	}
 	qsort_interruptible(records, *count, sizeof(Record), compare_records, NULL);

@@ -8,10 +8,8 @@
 #include "conversation/discovery/candidates.h"
 #include "conversation/discovery/clocks.h"
 #include "conversation/discovery/evidence.h"
+#include "conversation/discovery/modes.h"
 #include "conversation/recycling.h"
-
-/* A few values that take turns are states, not a pool of ids. */
-#define MIN_RECYCLED_VALUES 8
 
 /* A second name for a key must not spoil it. */
 #define MIN_ALIAS_GAIN_KEPT 0.7
@@ -31,31 +29,6 @@ typedef struct Field
 	Evidence evidence;
 } Field;
 
-void
-add_modes(Candidates *candidates, Candidate plain, const Occurrences *occurrences)
-{
-	Cut last_cut = occurrences->value_count < MIN_RECYCLED_VALUES ? CUT_NEVER : CUT_BIRTH;
-
-	for (int skips_hubs = false; skips_hubs <= true; skips_hubs++)
-		for (Cut cut = CUT_NEVER; cut <= last_cut; cut++)
-		{
-			Candidate candidate = plain;
-
-			candidate.rule.cut = cut;
-			candidate.rule.skips_hubs = skips_hubs;
-			candidate.links = links_create(occurrences, cut, skips_hubs);
-			if (!candidate.links.mode_fits)
-			{
-				pfree(candidate.links.previous);
-				if (cut == CUT_NEVER)
-					break;
-				continue;
-			}
-			grow_array(candidates->items, candidates->capacity, candidates->count + 1);
-			candidates->items[candidates->count++] = candidate;
-		}
-}
-
 static Evidence
 best_evidence(const Occurrences *occurrences)
 {
@@ -71,16 +44,14 @@ best_evidence(const Occurrences *occurrences)
 
 /* Judges the values by the mode that best parts their uses, since a clock's may come round. */
 static bool
-is_clock(const Columns *columns, const Candidate *modes, int32 count)
+is_clock(const Columns *columns, const Rule *rule, const Modes *modes)
 {
-	const Candidate *judged = &modes[0];
-	bool is_alias = judged->rule.path_count > judged->rule.width;
+	const Mode *judged = &modes->items[0];
 
-	for (const Candidate *mode = modes; mode < modes + count; mode++)
-		if (judged->rule.cut == CUT_NEVER)
-			judged = mode;
+	for (int32 i = 1; i < modes->count && judged->rule.cut == CUT_NEVER; i++)
+		judged = &modes->items[i];
 	return ticks_like_clock(columns, &judged->links) ||
-		   (is_alias && coincide_like_counters(columns, &judged->links));
+		   (rule->path_count > rule->width && coincide_like_counters(columns, &judged->links));
 }
 
 /* Adds the rule in its modes, if the evidence allows. Returns false for a clock or a counter. */
@@ -88,22 +59,21 @@ static bool
 offer(Candidates *candidates, const Columns *columns, Rule rule, const Occurrences *occurrences,
 	  Evidence evidence)
 {
-	int32 first = candidates->count;
-
 	elog(DEBUG1, "masm: rule %s: %d values, %.2f bits a link better than chance",
 		 rule_spelling(&rule), occurrences->value_count, evidence.gain);
 	log_check_memory(columns->log, 0);
 	if (evidence.verdict == VERDICT_CHANCE)
 		return true;
-	add_modes(candidates, (Candidate){rule, .proven = evidence.verdict == VERDICT_PROVEN},
-			  occurrences);
-	if (is_clock(columns, candidates->items + first, candidates->count - first))
-	{
-		candidates->count = first;
+
+	Modes modes = fitting_modes(rule, occurrences);
+
+	if (is_clock(columns, &rule, &modes))
 		return false;
-	}
-	for (int32 i = first; i < candidates->count; i++)
-		candidates->items[i].weight = evidence.gain * candidates->items[i].links.count;
+	grow_array(candidates->items, candidates->capacity, candidates->count + modes.count);
+	for (const Mode *mode = modes.items; mode < modes.items + modes.count; mode++)
+		candidates->items[candidates->count++] =
+			(Candidate){mode->rule, mode->links, evidence.verdict == VERDICT_PROVEN,
+						evidence.gain * mode->links.count};
 	return true;
 }
 

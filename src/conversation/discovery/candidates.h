@@ -23,6 +23,3 @@ typedef struct Candidates
 
 /* At most MAX_CANDIDATES, the weightiest first. */
 extern Candidates find_candidates(const Log *log);
-
-/* Adds the rule in each mode that fits the occurrences, starting with the plain one. */
-extern void add_modes(Candidates *candidates, Candidate plain, const Occurrences *occurrences);

@@ -36,7 +36,11 @@ struct Scorer
 	int32 symbol_count;
 	double plain_bits; /* to write the log's symbols with no context */
 
-	Seen *seen; /* by symbol */
+	/* By symbol. */
+	bool *is_response;
+	int32 *lone_counts;
+	Seen *seen;
+
 	int64 conversations_walked;
 	IntMap *steps; /* from a context to a symbol */
 	int32 *step_counts;
@@ -53,6 +57,8 @@ scorer_create(const Log *log, TimeLimits limits)
 
 	scorer->log = log;
 	scorer->limits = limits;
+	scorer->is_response = alloc_array(bool, log->symbols->count + 1);
+	scorer->lone_counts = alloc_zeroed(int32, log->symbols->count + 1);
 	scorer->symbols = alloc_array(int32, log->count);
 	for (int32 event = 0; event < log->count; event++)
 	{
@@ -60,7 +66,10 @@ scorer_create(const Log *log, TimeLimits limits)
 
 		CHECK_FOR_INTERRUPTS();
 		if (*number == 0)
-			*number = ++scorer->symbol_count;
+{
+*number = ++scorer->symbol_count;
+scorer->is_response[*number] = log_symbol(log, event)->kind == KIND_RESPONSE;
+}
 		scorer->symbols[event] = *number;
 		counts[*number]++;
 	}
@@ -78,35 +87,48 @@ scorer_create(const Log *log, TimeLimits limits)
 }
 
 static inline void
-count_step(Scorer *scorer, int32 context, int32 symbol)
+count_step(Scorer *scorer, int32 context, int32 symbol, int32 count)
 {
 	int32 step = intmap_id(scorer->steps, pair_key(context, symbol));
 
 	grow_array(scorer->step_counts, scorer->step_capacity, step + 1);
-	scorer->step_counts[step]++;
-	scorer->context_counts[context]++;
+	scorer->step_counts[step] += count;
+	scorer->context_counts[context] += count;
 }
 
-/* Counts the steps of a conversation, and returns its size. */
+/* Counts the steps of a conversation, and returns how often it reopens. */
 static int32
-count_steps(Scorer *scorer, const Partition *partition, int32 first)
+count_steps(Scorer *scorer, const int32 *members, int32 size)
 {
 	int64 conversation = ++scorer->conversations_walked;
+	int32 opener = scorer->symbols[members[0]];
 	int32 context = EDGE;
-	int32 size = 0;
 
-	for (int32 event = first; event != NO_EVENT; event = partition->next[event], size++)
+	for (int32 i = 0; i < size; i++)
 	{
-		int32 symbol = scorer->symbols[event];
+		int32 symbol = scorer->symbols[members[i]];
 		Seen *seen = &scorer->seen[symbol];
 
 		CHECK_FOR_INTERRUPTS();
-		count_step(scorer, context, symbol);
+		count_step(scorer, context, symbol, 1);
 		*seen = (Seen){conversation, seen->conversation == conversation ? seen->count + 1 : 1};
 		context = (symbol - 1) * COUNTED_REPEATS + Min(seen->count, COUNTED_REPEATS);
 	}
-	count_step(scorer, context, EDGE);
-	return size;
+	count_step(scorer, context, EDGE, 1);
+	return scorer->is_response[opener] ? 0 : scorer->seen[opener].count - 1;
+}
+
+/* Lone events are many, so their two steps are counted together. Resets their counts. */
+static void
+count_lone_steps(Scorer *scorer)
+{
+	for (int32 symbol = 1; symbol <= scorer->symbol_count; symbol++)
+		if (scorer->lone_counts[symbol] > 0)
+		{
+			count_step(scorer, EDGE, symbol, scorer->lone_counts[symbol]);
+			count_step(scorer, (symbol - 1) * COUNTED_REPEATS + 1, EDGE, scorer->lone_counts[symbol]);
+			scorer->lone_counts[symbol] = 0;
+		}
 }
 
 /* The bits to write the counted steps, and the table of them. Resets the counts. */
@@ -132,18 +154,16 @@ take_step_bits(Scorer *scorer)
 
 /* Up to 1 for each event that follows the last sooner than it would if they lay at random. */
 static double
-closeness_of(const Partition *partition, int32 first, int32 size, int32 *last)
+closeness_of(const int32 *members, int32 size, int32 event_count)
 {
-	double density = (size + 1.0) / partition->log->count;
+	double density = (size + 1.0) / event_count;
 	double closeness = 0;
 
-	for (int32 event = first; partition->next[event] != NO_EVENT; event = partition->next[event])
+	for (int32 i = 1; i < size; i++)
 	{
-		double sooner = 1 - (partition->next[event] - event) * density;
+		double sooner = 1 - (members[i] - members[i - 1]) * density;
 
-		CHECK_FOR_INTERRUPTS();
 		closeness += Max(sooner, 0);
-		*last = partition->next[event];
 	}
 	return closeness;
 }
@@ -152,33 +172,30 @@ Score
 score_partition(Scorer *scorer, const Partition *partition)
 {
 	const Log *log = scorer->log;
-	Score score = {0};
+	Score score = {.conversations = partition->count};
 	double closeness = 0;
 	double reopenings = 0;
 	double squared_sizes = 0;
 
-	for (int32 first = 0; first < log->count; first++)
+	for (int32 conversation = 0; conversation < partition->count; conversation++)
 	{
-		score.fingerprint += hash_word(pair_key(first, partition->first[first]));
-		if (partition->first[first] != first)
-			continue;
+		Conversation events = conversation_at(partition, conversation);
 
-		int32 size = count_steps(scorer, partition, first);
-		int32 last = first;
-
-		score.conversations++;
-		score.largest = Max(score.largest, size);
-		if (size == 1)
+		score.largest = Max(score.largest, events.size);
+		if (events.size == 1)
+		{
+			scorer->lone_counts[scorer->symbols[events.members[0]]]++;
 			continue;
+		}
 		score.linked_conversations++;
-		score.linked_events += size;
-		squared_sizes += (double) size * size;
-		closeness += closeness_of(partition, first, size, &last);
-		if (last - first > log->count / 2)
-			score.lasting_events += size;
-		if (log_symbol(log, first)->kind != KIND_RESPONSE)
-			reopenings += scorer->seen[scorer->symbols[first]].count - 1;
+		score.linked_events += events.size;
+		if (events.members[events.size - 1] - events.members[0] > log->count / 2)
+			score.lasting_events += events.size;
+		squared_sizes += (double) events.size * events.size;
+		closeness += closeness_of(events.members, events.size, log->count);
+		reopenings += count_steps(scorer, events.members, events.size);
 	}
+	count_lone_steps(scorer);
 
 	double order = 1 - take_step_bits(scorer) / scorer->plain_bits;
 

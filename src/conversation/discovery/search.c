@@ -6,20 +6,15 @@
 #include "base/sort.h"
 #include "conversation/discovery/candidates.h"
 #include "conversation/discovery/discovery.h"
+#include "conversation/discovery/modes.h"
 #include "conversation/discovery/quality.h"
 
-#define SAMPLE_EVENTS 200000
-#define SAMPLE_CELLS 2000000
 #define STARTS 3
 #define MAX_ALTERNATIVES 8
 
 /* The search stops after scoring this many events in all, or this many partitions. */
 #define EVENT_BUDGET 100000000
 #define MAX_TRIALS 4000
-
-/* Each field and each mode must add this much quality. */
-#define FIELD_COST 0.001
-#define MODE_COST 0.002
 
 /* Of two rules that do the same, this prefers the one with fewer values: the wider id. */
 #define VALUE_COST 1e-12
@@ -63,13 +58,6 @@ static inline RuleSet
 only(int32 rule)
 {
 	return (RuleSet) 1 << (rule % MAX_CANDIDATES);
-}
-
-static double
-rule_cost(const Rule *rule)
-{
-	return FIELD_COST * rule->path_count +
-		   MODE_COST * ((rule->cut != CUT_NEVER) + rule->skips_hubs);
 }
 
 /* Groups that are few, or last, pass only if they are clean: levels, threads and hosts are not. */
@@ -253,7 +241,7 @@ drop_idle_rules(Search *search, Trial best)
 		{
 			Trial fewer = try_rules(search, best.rules & ~only(i));
 
-			if (fewer.score.fingerprint == best.score.fingerprint)
+			if (fewer.score.conversations == best.score.conversations)
 				best = fewer;
 		}
 	return best;
@@ -299,25 +287,6 @@ list_alternatives(const Search *search, Trial best)
 	return found;
 }
 
-static Log
-sample_of(const Log *log)
-{
-	Log sample = *log;
-	int64 cell_count = 0;
-
-	for (sample.count = 0;
-		 sample.count < Min(log->count, SAMPLE_EVENTS) && cell_count < SAMPLE_CELLS; sample.count++)
-	{
-		const char *cells = log->events[sample.count].cells;
-		Cell cell;
-
-		CHECK_FOR_INTERRUPTS();
-		while (next_cell(&cells, &cell))
-			cell_count++;
-	}
-	return sample;
-}
-
 static Alternatives
 search_sample(const Log *sample, TimeLimits limits)
 {
@@ -361,7 +330,7 @@ Alternatives
 discover_keys(const Log *log, TimeLimits limits)
 {
 	Alternatives kept = {0, alloc_array(Keys, MAX_ALTERNATIVES)};
-	Log sample = sample_of(log);
+	Log sample = log_sample(log);
 	MemoryContext scratch = new_context("masm key discovery");
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	Alternatives found = search_sample(&sample, limits);
@@ -371,49 +340,4 @@ discover_keys(const Log *log, TimeLimits limits)
 		kept.keys[kept.count] = copy_keys(found.keys[kept.count]);
 	MemoryContextDelete(scratch);
 	return kept;
-}
-
-Links *
-settle_modes(const Log *log, Keys *keys, TimeLimits limits)
-{
-	Links *links = links_of_keys(log, keys);
-	Scorer *scorer = NULL;
-	double quality = 0;
-
-	if (sample_of(log).count == log->count)
-		return links;
-	for (int32 i = 0; i < keys->count; i++)
-	{
-		Candidates modes = {0};
-
-		add_modes(&modes, (Candidate){.rule = keys->rules[i]}, links[i].occurrences);
-		for (const Candidate *mode = modes.items; mode < modes.items + modes.count; mode++)
-		{
-			Links loser = links[i];
-
-			if (mode->rule.cut != keys->rules[i].cut ||
-				mode->rule.skips_hubs != keys->rules[i].skips_hubs)
-			{
-				if (!scorer)
-				{
-					scorer = scorer_create(log, limits);
-					quality = score_links(scorer, links, keys->count).quality;
-				}
-				links[i] = mode->links;
-
-				double other = score_links(scorer, links, keys->count).quality;
-
-				if (other - rule_cost(&mode->rule) > quality - rule_cost(&keys->rules[i]))
-				{
-					keys->rules[i] = mode->rule;
-					quality = other;
-					pfree(loser.previous);
-					continue;
-				}
-				links[i] = loser;
-			}
-			pfree(mode->links.previous);
-		}
-	}
-	return links;
 }
