@@ -63,11 +63,12 @@ count_correlating(const Partition *partition, const Keys *keys, const Links *lin
 			int32 conversation = partition->conversation_of[found->items[i].event];
 
 			CHECK_FOR_INTERRUPTS();
-			if (previous == NO_LINK || partition->conversation_of[found->items[previous].event] != conversation ||
+			if (previous == NO_LINK ||
+				partition->conversation_of[found->items[previous].event] != conversation ||
 				counted_in[found->items[i].value] == conversation + 1)
 				continue;
 			counted_in[found->items[i].value] = conversation + 1;
-counts[conversation] += keys->rules[rule].width;
+			counts[conversation] += keys->rules[rule].width;
 		}
 		pfree(counted_in);
 	}
@@ -79,12 +80,12 @@ tally_conversation(const Partition *partition, int32 conversation, Scratch *scra
 {
 	const Log *log = partition->log;
 	Conversation events = conversation_at(partition, conversation);
-Tally tally = {0};
+	Tally tally = {0};
 	int64 hash_count = 0;
 
 	for (int32 i = 0; i < events.size; i++)
-{
-int32 event = events.members[i];
+	{
+		int32 event = events.members[i];
 		const Symbol *symbol = log_symbol(log, event);
 		const char *cells = log->events[event].cells;
 		int32 channel = intmap_id(scratch->channels, channel_of(symbol));
@@ -100,7 +101,8 @@ int32 event = events.members[i];
 			if (hash_count == scratch->hash_capacity)
 				log_check_memory(log, hash_count * sizeof(uint64));
 			grow_array(scratch->hashes, scratch->hash_capacity, hash_count + 1);
-			scratch->hashes[hash_count++] = hash_string(cell.value.bytes, cell.value.length) + cell.field;
+			scratch->hashes[hash_count++] =
+				hash_string(cell.value.bytes, cell.value.length) + cell.field;
 		}
 	}
 	sort_uint64(scratch->hashes, hash_count);

@@ -42,9 +42,5 @@ typedef struct Occurrences
 /* Gathers the fields that a rule names, or all fields if `rule` is NULL. */
 extern Columns *columns_create(const Log *log, const Rule *rule);
 
-
-
 extern Occurrences *occurrences_create(Columns *columns, const Rule *rule);
 extern void occurrences_free(Occurrences *occurrences);
-
-

@@ -67,7 +67,8 @@ conversation_at(const Partition *partition, int32 conversation)
 static inline int64
 conversation_id(const Partition *partition, int32 conversation)
 {
-	const LogEvent *first = &partition->log->events[conversation_at(partition, conversation).members[0]];
+	const LogEvent *first =
+		&partition->log->events[conversation_at(partition, conversation).members[0]];
 
 	return partition->log->has_conversations ? first->conversation : first->id;
 }

@@ -8,5 +8,4 @@
 extern Graph *system_graph(const Log *log, int32 max_components, int32 max_arrows);
 
 /* Mermaid text for a conversation. The events past `max_events` are only counted. */
-extern char *sequence_diagram(const Log *log, Conversation events, Labels labels,
-							  int32 max_events);
+extern char *sequence_diagram(const Log *log, Conversation events, Labels labels, int32 max_events);

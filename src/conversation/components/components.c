@@ -156,7 +156,8 @@ each_component_trace(const Partition *partition, Labels labels,
 		sort_uint64(splitter.order, splitter.count);
 		for (int32 start = 0; start < splitter.count;)
 		{
-			ComponentTrace trace = trace_from(&splitter, start, conversation_id(partition, conversation));
+			ComponentTrace trace =
+				trace_from(&splitter, start, conversation_id(partition, conversation));
 
 			take(&trace, context);
 			start += trace.length;

@@ -46,7 +46,7 @@ best_evidence(const Occurrences *occurrences)
 static bool
 is_clock(const Columns *columns, const Rule *rule, const Modes *modes)
 {
-	const Mode *judged = &modes->items[0];
+	const RuleMode *judged = &modes->items[0];
 
 	for (int32 i = 1; i < modes->count && judged->rule.cut == CUT_NEVER; i++)
 		judged = &modes->items[i];
@@ -70,7 +70,7 @@ offer(Candidates *candidates, const Columns *columns, Rule rule, const Occurrenc
 	if (is_clock(columns, &rule, &modes))
 		return false;
 	grow_array(candidates->items, candidates->capacity, candidates->count + modes.count);
-	for (const Mode *mode = modes.items; mode < modes.items + modes.count; mode++)
+	for (const RuleMode *mode = modes.items; mode < modes.items + modes.count; mode++)
 		candidates->items[candidates->count++] =
 			(Candidate){mode->rule, mode->links, evidence.verdict == VERDICT_PROVEN,
 						evidence.gain * mode->links.count};

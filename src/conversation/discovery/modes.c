@@ -24,7 +24,7 @@ add_if_fits(Modes *modes, Rule rule, const Occurrences *occurrences)
 	Links links = links_create(occurrences, rule.cut, rule.skips_hubs);
 
 	if (links.mode_fits)
-		modes->items[modes->count++] = (Mode){rule, links};
+		modes->items[modes->count++] = (RuleMode){rule, links};
 	else
 		pfree(links.previous);
 	return links.mode_fits;
@@ -52,10 +52,10 @@ fitting_modes(Rule rule, const Occurrences *occurrences)
 static void
 settle_mode(Scorer *scorer, Keys *keys, Links *links, int32 rule, Modes modes)
 {
-	Mode best = {keys->rules[rule], links[rule]};
+	RuleMode best = {keys->rules[rule], links[rule]};
 	double best_merit = score_links(scorer, links, keys->count).quality - rule_cost(&best.rule);
 
-	for (const Mode *mode = modes.items; mode < modes.items + modes.count; mode++)
+	for (const RuleMode *mode = modes.items; mode < modes.items + modes.count; mode++)
 	{
 		links[rule] = mode->links;
 

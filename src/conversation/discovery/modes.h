@@ -6,16 +6,16 @@
 /* Each cut, with hubs and without. */
 #define MAX_MODES (2 * (CUT_BIRTH + 1))
 
-typedef struct Mode
+typedef struct RuleMode
 {
 	Rule rule;
 	Links links;
-} Mode;
+} RuleMode;
 
 typedef struct Modes
 {
 	int32 count;
-	Mode items[MAX_MODES];
+	RuleMode items[MAX_MODES];
 } Modes;
 
 /* The modes that the occurrences bear out, starting with the plain one. */

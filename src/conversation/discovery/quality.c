@@ -66,10 +66,10 @@ scorer_create(const Log *log, TimeLimits limits)
 
 		CHECK_FOR_INTERRUPTS();
 		if (*number == 0)
-{
-*number = ++scorer->symbol_count;
-scorer->is_response[*number] = log_symbol(log, event)->kind == KIND_RESPONSE;
-}
+		{
+			*number = ++scorer->symbol_count;
+			scorer->is_response[*number] = log_symbol(log, event)->kind == KIND_RESPONSE;
+		}
 		scorer->symbols[event] = *number;
 		counts[*number]++;
 	}
@@ -126,7 +126,8 @@ count_lone_steps(Scorer *scorer)
 		if (scorer->lone_counts[symbol] > 0)
 		{
 			count_step(scorer, EDGE, symbol, scorer->lone_counts[symbol]);
-			count_step(scorer, (symbol - 1) * COUNTED_REPEATS + 1, EDGE, scorer->lone_counts[symbol]);
+			count_step(scorer, (symbol - 1) * COUNTED_REPEATS + 1, EDGE,
+					   scorer->lone_counts[symbol]);
 			scorer->lone_counts[symbol] = 0;
 		}
 }

@@ -13,7 +13,7 @@ typedef struct Score
 	int32 lasting_events; /* in conversations that span half the log */
 	int32 largest;
 	double effective_count; /* of linked conversations, were they of one size */
-	
+
 } Score;
 
 typedef struct Scorer Scorer;
