@@ -2,6 +2,7 @@
 #include "base/base.h"
 
 #include "utils/builtins.h"
+#include "utils/memutils.h"
 
 #include "base/function.h"
 #include "conversation/components/components_sql.h"
