@@ -36,7 +36,8 @@ CREATE FUNCTION masm.incident(name text, during anyelement, baseline anycompatib
 LANGUAGE plpgsql STABLE ROWS 5 COST 100000 SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     -- The tests use every trace. The baseline's own traces serve only to group the changes.
-    baseline_sample constant float8 := 20000;
+    sampled_traces constant float8 := 20000;
+    sampled_events constant float8 := 2000000;
     incident tstzmultirange := masm.as_periods(during);
     usual tstzmultirange;
     sampled tstzmultirange;
@@ -52,7 +53,8 @@ BEGIN
     IF max_q IS NOT NULL AND NOT EXISTS (SELECT FROM masm.diff(before, after, max_q)) THEN
         RETURN;
     END IF;
-    sampled := coalesce(masm.sample_periods(usual, baseline_sample / greatest((masm.summary(before)).traces, 1)), '{}');
+    SELECT coalesce(masm.sample_periods(usual, least(sampled_traces / (s.traces + 1), sampled_events / (s.events + 1))), '{}')
+    INTO sampled FROM masm.summary(before) s;
 
     RETURN QUERY SELECT * FROM unnest((
         SELECT masm.findings_agg(before, after, max_q, examples, p.is_after, t.trace, upper(t.span) - lower(t.span), t.events)

@@ -68,7 +68,8 @@ breaks_count_rule(const Rule *rule, const int32 *counts)
 	}
 }
 
-static void
+/* Checks the events that occur, and returns how many required ones do not. */
+static int32
 check_counts(Checker *checker)
 {
 	const Bag *bag = &checker->bag;
@@ -87,9 +88,7 @@ check_counts(Checker *checker)
 				report(checker, &checks->rules[r], 0);
 		}
 	}
-	for (int32 i = 0; missing > 0 && i < checker->required_count; i++)
-		if (bag->counts[checker->required[i]->event] == 0)
-			report(checker, checker->required[i], 0);
+	return missing;
 }
 
 static inline void
@@ -125,13 +124,25 @@ check_order(Checker *checker, const int32 *events, int32 length)
 		check_step(checker, source, BOUNDARY, length);
 }
 
-int32
-checker_check(Checker *checker, const int32 *events, int32 length)
+bool
+checker_flags(Checker *checker, const int32 *events, int32 length)
 {
 	checker->trace_number++;
 	checker->violation_count = 0;
 	bag_fill(&checker->bag, events, length);
-	check_counts(checker);
+
+	int32 missing = check_counts(checker);
+
 	check_order(checker, events, length);
+	return missing > 0 || checker->violation_count > 0;
+}
+
+int32
+checker_check(Checker *checker, const int32 *events, int32 length)
+{
+	if (checker_flags(checker, events, length))
+		for (int32 i = 0; i < checker->required_count; i++)
+			if (checker->bag.counts[checker->required[i]->event] == 0)
+				report(checker, checker->required[i], 0);
 	return checker->violation_count;
 }

@@ -35,5 +35,8 @@ typedef struct Checker
 /* It points to the profile. */
 extern Checker *checker_create(const Profile *profile);
 
-/* Returns the number of violations. */
+/* Whether the trace breaks a rule. It takes time linear in the trace, however many it breaks. */
+extern bool checker_flags(Checker *checker, const int32 *events, int32 length);
+
+/* Lists the violations, and returns their number. */
 extern int32 checker_check(Checker *checker, const int32 *events, int32 length);

@@ -27,8 +27,8 @@ inspector_create(const Profile *profile)
 	return inspector;
 }
 
-bool
-inspector_flags(Inspector *inspector, ArrayType *trace)
+static void
+number_events(Inspector *inspector, ArrayType *trace)
 {
 	TextCursor cursor = text_cursor(trace);
 	int32 length = 0;
@@ -42,7 +42,13 @@ inspector_flags(Inspector *inspector, ArrayType *trace)
 		CHECK_FOR_INTERRUPTS();
 	}
 	inspector->length = length;
-	return checker_check(inspector->checker, inspector->events, length) > 0;
+}
+
+bool
+inspector_flags(Inspector *inspector, ArrayType *trace)
+{
+	number_events(inspector, trace);
+	return checker_flags(inspector->checker, inspector->events, inspector->length);
 }
 
 static void
@@ -137,10 +143,11 @@ compare_positions(int32 a, int32 b, void *anomalies)
 Anomaly *
 inspector_explain(Inspector *inspector, ArrayType *trace)
 {
-	const Checker *checker = inspector->checker;
+	Checker *checker = inspector->checker;
 	Report report = {.inspector = inspector, .profile = checker->profile};
 
-	if (!inspector_flags(inspector, trace))
+	number_events(inspector, trace);
+	if (checker_check(checker, inspector->events, inspector->length) == 0)
 		return alloc_zeroed(Anomaly, 1);
 	locate_events(&report, trace);
 	for (int32 i = 0; i < checker->violation_count; i++)

@@ -81,4 +81,16 @@ SELECT is(masm.default_baseline(tstzmultirange(hours(0, 1), hours(100, 148))), t
 SELECT is((SELECT sum(upper(r) - lower(r)) FROM unnest(masm.sample_periods(tstzmultirange(hours(0, 10), hours(20, 30)), 0.1)) r),
           '2 hours', 'a sample of the baseline covers its share');
 
+-- findings_agg by itself, on more traces than it keeps a bit for. The odd ones come last.
+CREATE VIEW many AS
+SELECT n, n > 1000 AS is_after, CASE WHEN n > 101900 THEN '{a,x}' WHEN n > 101800 THEN '{y,a}' ELSE '{a}' END::text[] AS events
+FROM generate_series(1, 102000) n;
+CREATE TABLE sides AS
+SELECT masm.matrix_agg(events) FILTER (WHERE NOT is_after) AS before, masm.matrix_agg(events) FILTER (WHERE is_after) AS after FROM many;
+
+SELECT set_has($$SELECT target, traces, examples
+                 FROM unnest((SELECT masm.findings_agg(before, after, 1, 1, is_after, n::text, NULL, events) FROM sides, many))$$,
+               $$VALUES ('x', 100::bigint, '{101901}'::text[]), ('y', 100, '{101801}')$$,
+               'every trace is counted, and changes that were not seen together stay apart');
+
 SELECT * FROM finish();
