@@ -29,7 +29,7 @@ SELECT is(faults('open fetch got store store close store'), 'followed_by 7 store
 SELECT is(faults('open fetch got store store store'), 'followed_by 6 store, at_least close', 'an early end');
 SELECT is(faults('- open - fetch got - oops store store store close -'), 'unseen 7 oops',
           'NULL elements are skipped, and count in positions');
-SELECT alike(faults(''), 'at_least close, %, followed_by', 'an empty trace');
+SELECT alike(faults(''), 'followed_by, at_least close, %', 'an empty trace');
 
 -- Against plain SQL, on traces of which some are damaged.
 CREATE TABLE damaged AS
