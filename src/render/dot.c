@@ -1,34 +1,11 @@
 /* Writes a graph in Graphviz's language. */
 #include "base/base.h"
 
-#include "base/memory.h"
 #include "render/escape.h"
 #include "render/graph.h"
 
 /* How much harder the layout tries to keep a plain sequence straight. */
 #define SEQUENCE_PULL 5
-
-/* Shown arrows into and out of a node, loops aside. */
-typedef struct Degree
-{
-	int32 in;
-	int32 out;
-} Degree;
-
-static Degree *
-count_degrees(const Graph *graph)
-{
-	Degree *degrees = alloc_zeroed(Degree, graph->node_count);
-	const Arrow *arrow;
-
-	for (int32 place = 0; (arrow = graph_next_arrow(graph, &place)) != NULL;)
-		if (arrow->source != arrow->target)
-		{
-			degrees[arrow->source].out++;
-			degrees[arrow->target].in++;
-		}
-	return degrees;
-}
 
 static void
 append_texts(StringInfo out, const char *label, const char *padding, const char *tooltip)
@@ -84,7 +61,7 @@ char *
 graph_to_dot(const Graph *graph)
 {
 	GraphShown shown = graph_shown(graph);
-	const Degree *degrees = count_degrees(graph);
+	const Degree *degrees = graph_degrees(graph);
 	StringInfoData out;
 	const Arrow *arrow;
 

@@ -10,41 +10,63 @@
 /* Graphviz refuses a string with 16 kB in one piece. */
 #define DOT_PIECE_BYTES 2000
 
+/* Mermaid writes its own entities with these two, and would decode the user's. */
+#define PILCROW 0xB6
+#define LIGATURE_FL 0xFB02
+
 typedef struct Language
 {
-	const char *special; /* written as numbers; NULL for all but PLAIN and letters and digits */
+	/* Whether the ASCII character at `at` in `text` must be written as a number. */
+	bool (*is_special)(const char *text, const char *at);
 	const char *number_format;
 	const char *line_feed;
 	const char *backslash;
 	const char *piece_break; /* is drawn as nothing */
 } Language;
 
-/* The signs that mean nothing in any place of a Mermaid diagram that holds text. */
-#define PLAIN " ,.!?+=/'"
-
-static const Language dot_label = {"&\"", "&#%u;", "\\n", "\\\\", "\\\n"};
-static const Language dot_tooltip = {"&\"", "&#%u;", "&#10;", "\\\\\\\\", "\\\n"};
-static const Language mermaid = {NULL, "#%u;", "<br>", "#92;", ""};
-static const Language xml = {"&<>\"'", "&#%u;", "&#10;", "\\", ""};
-
 static bool
-is_special(const Language *language, char c)
+is_special_in_dot(const char *text pg_attribute_unused(), const char *at)
 {
-	if (language->special)
-		return strchr(language->special, c) != NULL;
-	return !isalnum((unsigned char) c) && !strchr(PLAIN, c);
+	return *at == '&' || *at == '"';
 }
 
-static void
-append_ascii(StringInfo out, const Language *language, char c)
+static bool
+is_special_in_xml(const char *text pg_attribute_unused(), const char *at)
 {
-	if (c == '\n')
+	return strchr("&<>\"'", *at) != NULL;
+}
+
+/* Mermaid reads labels as its own language, as Markdown and as HTML, so few signs are safe. */
+static bool
+is_special_in_mermaid(const char *text, const char *at)
+{
+	static const char keyword[] = "direction"; /* with "TB", it is obeyed even between quotes */
+	const Size length = strlen(keyword);
+
+	if (*at <= ' ')
+		return (Size) (at - text) >= length && pg_strncasecmp(at - length, keyword, length) == 0;
+	if (*at == '.' || *at == '+')
+		return at[1] != '\0' && !isdigit((unsigned char) at[1]);
+	if (*at == '%')
+		return at[1] == '%';
+	return !isalnum((unsigned char) *at) && !strchr(",!?=/'", *at);
+}
+
+static const Language dot_label = {is_special_in_dot, "&#%u;", "\\n", "\\\\", "\\\n"};
+static const Language dot_tooltip = {is_special_in_dot, "&#%u;", "&#10;", "\\\\\\\\", "\\\n"};
+static const Language mermaid = {is_special_in_mermaid, "#%u;", "<br>", "#92;", ""};
+static const Language xml = {is_special_in_xml, "&#%u;", "&#10;", "\\", ""};
+
+static void
+append_ascii(StringInfo out, const Language *language, const char *text, const char *at)
+{
+	char c = *at < ' ' || *at == DELETE ? ' ' : *at;
+
+	if (*at == '\n')
 		appendStringInfoString(out, language->line_feed);
 	else if (c == '\\')
 		appendStringInfoString(out, language->backslash);
-	else if (c < ' ' || c == DELETE)
-		appendStringInfoChar(out, ' ');
-	else if (is_special(language, c))
+	else if (language->is_special(text, at))
 		appendStringInfo(out, language->number_format, c);
 	else
 		appendStringInfoChar(out, c);
@@ -64,7 +86,7 @@ append_wide(StringInfo out, const Language *language, const char *character, int
 
 	if (code == 0xFFFE || code == 0xFFFF) /* XML allows neither. */
 		appendStringInfo(out, language->number_format, REPLACEMENT_CHARACTER);
-	else if (is_utf8 && size > 1)
+	else if (is_utf8 && size > 1 && code != PILCROW && code != LIGATURE_FL)
 		appendBinaryStringInfo(out, character, size);
 	else
 		appendStringInfo(out, language->number_format, code);
@@ -73,15 +95,14 @@ append_wide(StringInfo out, const Language *language, const char *character, int
 static void
 append_escaped(StringInfo out, const Language *language, const char *text)
 {
-	for (int piece_start = out->len; *text;)
-	{
-		int size = character_size(text);
+	int piece_start = out->len;
 
-		if (IS_HIGHBIT_SET(*text))
-			append_wide(out, language, text, size);
+	for (const char *at = text; *at; at += character_size(at))
+	{
+		if (IS_HIGHBIT_SET(*at))
+			append_wide(out, language, at, character_size(at));
 		else
-			append_ascii(out, language, *text);
-		text += size;
+			append_ascii(out, language, text, at);
 		if (out->len - piece_start > DOT_PIECE_BYTES)
 		{
 			CHECK_FOR_INTERRUPTS();

@@ -87,3 +87,18 @@ node_look(const GraphNode *node)
 	return (Look){node->fill ? node->fill : looks[node->shape].fill,
 				  node->color ? node->color : looks[node->shape].border};
 }
+
+Degree *
+graph_degrees(const Graph *graph)
+{
+	Degree *degrees = alloc_zeroed(Degree, graph->node_count);
+	const Arrow *arrow;
+
+	for (int32 place = 0; (arrow = graph_next_arrow(graph, &place)) != NULL;)
+		if (arrow->source != arrow->target)
+		{
+			degrees[arrow->source].out++;
+			degrees[arrow->target].in++;
+		}
+	return degrees;
+}

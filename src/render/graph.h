@@ -26,6 +26,8 @@ typedef struct GraphNode
 	const char *color; /* of the border */
 	bool dashed;
 	bool accepting; /* has a double border, and counts as an end */
+	bool entry;     /* counts as a start, but may be hidden */
+	bool exit;      /* the same for an end */
 	bool hidden;    /* set by pruning */
 } GraphNode;
 
@@ -70,6 +72,13 @@ typedef struct GraphShown
 	double heaviest;
 } GraphShown;
 
+/* Shown arrows into and out of a node, loops aside. */
+typedef struct Degree
+{
+	int32 in;
+	int32 out;
+} Degree;
+
 /* Each returns the number of what it adds. */
 extern int32 graph_add_node(Graph *graph, GraphNode node);
 extern int32 graph_add_arrow(Graph *graph, Arrow arrow);
@@ -81,6 +90,7 @@ extern int32 graph_add_arrow(Graph *graph, Arrow arrow);
  */
 extern void graph_prune(Graph *graph, int32 max_nodes, int32 max_arrows);
 extern GraphShown graph_shown(const Graph *graph);
+extern Degree *graph_degrees(const Graph *graph); /* by node */
 
 /* Nodes that are joined by hidden ones alone get a dashed arrow, which says how many those are. */
 extern char *graph_to_dot(const Graph *graph);

@@ -52,7 +52,9 @@ far_node(const Tree *tree, const Arrow *arrow)
 static bool
 is_root(const Tree *tree, const GraphNode *node)
 {
-	return tree->backward ? node->shape == NODE_END || node->accepting : node->shape == NODE_START;
+	if (tree->backward)
+		return node->shape == NODE_END || node->accepting || node->exit;
+	return node->shape == NODE_START || node->entry;
 }
 
 static int
