@@ -60,7 +60,3 @@ COMMENT ON FUNCTION masm.recut IS 'tracking support: how changed rows change the
 CREATE FUNCTION masm.enqueue() RETURNS trigger AS 'MODULE_PATHNAME', 'masm_enqueue' LANGUAGE C;
 COMMENT ON FUNCTION masm.enqueue IS 'tracking support: the trigger that queues new rows';
 
-CREATE FUNCTION masm.has_triggers(regclass) RETURNS boolean
-    AS 'MODULE_PATHNAME', 'masm_has_triggers' LANGUAGE C VOLATILE STRICT;
-COMMENT ON FUNCTION masm.has_triggers IS 'tracking support: whether a table has any trigger';
-

@@ -92,6 +92,10 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION masm.name_parts IS 'tracking support: the names of a model''s parts';
 
+CREATE FUNCTION masm.column_list(columns name[], prefix text DEFAULT '') RETURNS text LANGUAGE sql IMMUTABLE
+RETURN (SELECT string_agg(prefix || quote_ident(name), ', ') FROM unnest(columns) name);
+COMMENT ON FUNCTION masm.column_list IS 'tracking support: SQL for a list of columns';
+
 -- A schema's owner can replace anything in it. What is not the model owner's own must not run.
 CREATE FUNCTION masm.check_parts(t masm.tracking, owner oid) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -142,25 +146,25 @@ DECLARE
     t masm.tracking := masm.load_tracking(model);
 BEGIN
     EXECUTE format('UPDATE %s SET closed_before = closed_before', t.state);
-
-    -- The source's owner may create triggers on the queue, and they would run as this role.
-    EXECUTE format('LOCK %s IN ROW EXCLUSIVE MODE', t.queue);
-    IF masm.has_triggers(t.queue::regclass) THEN
-        RAISE object_not_in_prerequisite_state USING MESSAGE = format('%s has a trigger', t.queue),
-            HINT = 'Drop it. A queue must have none.';
-    END IF;
     RETURN masm.load_tracking(model);
 END $$;
 COMMENT ON FUNCTION masm.lock_tracking IS 'tracking support: reads a model in order to change it';
 
--- The triggers tie a model to its source, and go when the source does.
+-- The queue's trigger names the source, whose triggers name the queue. All go when the source does.
 CREATE FUNCTION masm.tracking_triggers(t masm.tracking)
-RETURNS TABLE (relation regclass, is_source boolean, is_partition boolean, is_enabled boolean, columns int2[])
+RETURNS TABLE (trigger oid, relation regclass, is_source boolean, is_partition boolean, is_enabled boolean, columns int2[])
 LANGUAGE sql STABLE ROWS 10
 BEGIN ATOMIC
-    SELECT g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'), g.tgattr::int2[]
-    FROM pg_trigger g JOIN pg_class c ON c.oid = g.tgrelid
-    WHERE g.tgconstrrelid = to_regclass(t.queue) AND g.tgfoid = 'masm.enqueue'::regproc;
+    WITH RECURSIVE triggers (oid) AS (
+        SELECT g.oid
+        FROM pg_trigger consent
+        JOIN pg_trigger g ON (g.tgrelid, g.tgfoid) = (consent.tgconstrrelid, consent.tgfoid)
+        JOIN pg_depend d ON (d.classid, d.objid, d.refclassid, d.refobjid) = (g.tableoid, g.oid, 'pg_class'::regclass, consent.tgrelid)
+        WHERE consent.tgrelid = to_regclass(t.queue) AND consent.tgfoid = 'masm.enqueue'::regproc
+        UNION ALL
+        SELECT copy.oid FROM triggers JOIN pg_trigger copy ON copy.tgparentid = triggers.oid)
+    SELECT g.oid, g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'), g.tgattr::int2[]
+    FROM triggers JOIN pg_trigger g USING (oid) JOIN pg_class c ON c.oid = g.tgrelid;
 END;
 COMMENT ON FUNCTION masm.tracking_triggers IS 'tracking support: the tables that feed a model';
 

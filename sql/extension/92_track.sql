@@ -74,6 +74,7 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     id_type regtype;
     id_name name;
+    repeats boolean;
 BEGIN
     SELECT coalesce(nullif(y.typbasetype, 0), y.oid), attname INTO id_type, id_name
     FROM pg_attribute JOIN pg_type y ON y.oid = atttypid
@@ -82,13 +83,20 @@ BEGIN
     IF NOT FOUND THEN
         RAISE undefined_column USING MESSAGE = format('%s has no column "%s"', source, id),
             HINT = 'id names a unique column. It cannot be an expression.';
-    ELSIF id_type = ANY ('{smallint, integer, bigint}'::regtype[]) THEN
-        RETURN format('%I::bigint, ''''::pg_catalog.text', id_name);
-    ELSIF id_type = ANY ('{text, varchar, bpchar, uuid}'::regtype[]) THEN
-        RETURN format('0::bigint, %I::pg_catalog.text', id_name);
+    ELSIF id_type <> ALL ('{smallint, integer, bigint, text, varchar, bpchar, uuid}'::regtype[]) THEN
+        RAISE datatype_mismatch USING MESSAGE = format('id cannot be of type %s', id_type),
+            HINT = 'Name a column that is an integer, a text or a uuid.';
     END IF;
-    RAISE datatype_mismatch USING MESSAGE = format('id cannot be of type %s', id_type),
-        HINT = 'Name a column that is an integer, a text or a uuid.';
+
+    -- A partitioned table cannot have a unique index on its id alone, so a sample must do.
+    EXECUTE format('SELECT count(id) > count(DISTINCT id) FROM (SELECT %I::text FROM %s LIMIT 1000) sample (id)', id_name, source)
+    INTO repeats;
+    IF repeats THEN
+        RAISE unique_violation USING MESSAGE = format('column "%s" of %s is not unique', id_name, source),
+            HINT = 'id must tell the rows apart. An identity column does.';
+    END IF;
+    RETURN format(CASE WHEN id_type = ANY ('{smallint, integer, bigint}'::regtype[])
+                       THEN '%I::bigint, ''''::pg_catalog.text' ELSE '0::bigint, %I::pg_catalog.text' END, id_name);
 END $$;
 COMMENT ON FUNCTION masm.id_columns IS 'tracking support: SQL for the order of tied rows';
 
@@ -155,7 +163,7 @@ BEGIN
         CREATE TABLE %1$s (
             syntax masm.syntax,
             is_built boolean NOT NULL DEFAULT false,
-            partitions regclass[] NOT NULL DEFAULT '{}',
+            partition_triggers oid[] NOT NULL DEFAULT '{}',
             closed_before timestamptz NOT NULL DEFAULT '-infinity',
             forgotten_before timestamptz NOT NULL DEFAULT '-infinity',
             longest interval NOT NULL DEFAULT '0',
@@ -184,7 +192,7 @@ COMMENT ON FUNCTION masm.create_tables IS 'tracking support: creates the tables 
 CREATE FUNCTION masm.create_queue(t masm.tracking, source regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    column_list text := (SELECT string_agg(quote_ident(name), ', ') FROM unnest(t.columns) name);
+    column_list text := masm.column_list(t.columns);
     trigger_name text := (parse_ident(t.queue))[2];
     source_table pg_class := (SELECT c FROM pg_class c WHERE oid = source);
     can_move_rows boolean := source_table.relkind = 'p' OR source_table.relispartition;
@@ -196,17 +204,15 @@ BEGIN
     IF EXISTS (SELECT FROM pg_trigger WHERE (tgrelid, tgname) = (source, trigger_name)) THEN
         trigger_name := 'masm_' || md5(t.queue); -- Another role's model has the same name.
     END IF;
-    EXECUTE format('CREATE CONSTRAINT TRIGGER %I AFTER INSERT OR %s UPDATE OF %s ON %s FROM %s
-                    FOR EACH ROW EXECUTE FUNCTION masm.enqueue()',
+    EXECUTE format('CREATE TRIGGER %1$I AFTER INSERT OR %2$s UPDATE OF %3$s ON %4$s
+                        FOR EACH ROW WHEN (%5$L::regclass IS NOT NULL) EXECUTE FUNCTION masm.enqueue();
+                    CREATE CONSTRAINT TRIGGER consent AFTER INSERT ON %5$s FROM %4$s
+                        FOR EACH ROW WHEN (false) EXECUTE FUNCTION masm.enqueue()',
                    trigger_name, CASE WHEN can_move_rows THEN 'DELETE OR' END, column_list, source, t.queue);
 
     -- Logical replication skips ordinary triggers.
     IF pg_has_role(source_table.relowner, 'USAGE') THEN
         EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', source, trigger_name);
-    END IF;
-    -- Whoever creates a partition creates its copy of the trigger.
-    IF source_table.relkind = 'p' THEN
-        EXECUTE format('GRANT TRIGGER ON %s TO %s', t.queue, source_table.relowner::regrole);
     END IF;
 END $$;
 COMMENT ON FUNCTION masm.create_queue IS 'tracking support: starts queuing a table''s new rows';
@@ -307,7 +313,7 @@ BEGIN
     IF has_table_privilege(source, 'UPDATE, DELETE, TRUNCATE') THEN
         EXECUTE format('LOCK %s', source);
     END IF;
-    EXECUTE format('DROP TABLE IF EXISTS %s; DROP FUNCTION IF EXISTS %s', t.queue, t.row_function);
+    EXECUTE format('DROP TABLE IF EXISTS %s CASCADE; DROP FUNCTION IF EXISTS %s', t.queue, t.row_function);
 END $$;
 COMMENT ON FUNCTION masm.disconnect_source IS 'tracking support: unties a model from its table';
 

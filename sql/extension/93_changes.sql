@@ -6,38 +6,57 @@
 --
 -- They run in the owner's search path, where only an exact match in pg_catalog is sure to be chosen.
 
-CREATE FUNCTION masm.evaluated_rows(t masm.tracking, relation text, columns name[], change text, weight text)
+CREATE FUNCTION masm.evaluated_rows(t masm.tracking, relation text, columns name[], weight text)
 RETURNS text LANGUAGE sql STABLE
-RETURN format('SELECT r.trace, r.at, r.id, r.text_id, %s AS event, %s < 0 AS is_removed, %s AS weight
+RETURN format('SELECT r.trace, r.at, r.id, r.text_id, %s AS event, false AS is_removed, %s AS weight
                FROM %s s, %s($1, %s) r',
-              CASE WHEN t.syntax IS NULL THEN 'r.event' ELSE 'masm.event($1, r.event)' END, change, weight,
-              relation, t.row_function, (SELECT string_agg(format('s.%I', name), ', ') FROM unnest(columns) name));
+              CASE WHEN t.syntax IS NULL THEN 'r.event' ELSE 'masm.event($1, r.event)' END, weight,
+              relation, t.row_function, masm.column_list(columns, 's.'));
 COMMENT ON FUNCTION masm.evaluated_rows IS 'tracking support: SQL that applies a model''s expressions';
 
--- The trigger knows the source's columns by number, whatever they are called by now.
-CREATE FUNCTION masm.source_rows(t masm.tracking, weight integer, condition text DEFAULT 'true')
-RETURNS text LANGUAGE sql STABLE
-RETURN (SELECT masm.evaluated_rows(
-                   t, format('(SELECT * FROM %s %s WHERE %s)', CASE c.relkind WHEN 'r' THEN 'ONLY' END, g.relation, condition),
-                   ARRAY(SELECT a.attname FROM unnest(g.columns) WITH ORDINALITY u (number, place)
-                         JOIN pg_attribute a ON (a.attrelid, a.attnum) = (g.relation, u.number) ORDER BY u.place),
-                   '1', weight::text)
-        FROM masm.tracking_triggers(t) g JOIN pg_class c ON c.oid = g.relation WHERE g.is_source);
+-- The trigger knows the source's columns by number, whatever they are called by now. The lock must
+-- come before the snapshot, or a table that was rewritten in between would seem empty.
+CREATE FUNCTION masm.source_rows(t masm.tracking, weight integer, condition text DEFAULT 'true') RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    source text;
+    columns name[];
+BEGIN
+    SELECT format('%s %s', CASE c.relkind WHEN 'r' THEN 'ONLY' END, g.relation),
+           ARRAY(SELECT a.attname FROM unnest(g.columns) WITH ORDINALITY u (number, place)
+                 JOIN pg_attribute a ON (a.attrelid, a.attnum) = (g.relation, u.number) ORDER BY u.place)
+    INTO source, columns
+    FROM masm.tracking_triggers(t) g JOIN pg_class c ON c.oid = g.relation WHERE g.is_source;
+
+    EXECUTE format('LOCK %s IN ACCESS SHARE MODE', source);
+    RETURN masm.evaluated_rows(t, format('(SELECT * FROM %s WHERE %s)', source, condition), columns, weight::text);
+END $$;
 COMMENT ON FUNCTION masm.source_rows IS 'tracking support: SQL for the rows of a model''s source';
 
--- An update queues the old row's removal. The queue has no order, so each row's changes are summed.
-CREATE FUNCTION masm.queued_rows(t masm.tracking, weight integer) RETURNS text LANGUAGE sql STABLE
-RETURN format('SELECT trace, at, id, text_id, event, is_removed, weight * %3$s AS weight FROM (
-                   SELECT * FROM (%1$s) inserted WHERE NOT EXISTS (SELECT FROM %2$s WHERE masm$change < 0)
-                   UNION ALL
-                   SELECT trace, at, id, text_id, event, sum(weight) < 0, sum(weight)::integer
-                   FROM (%1$s) changed WHERE EXISTS (SELECT FROM %2$s WHERE masm$change < 0)
-                   GROUP BY trace, at, id, text_id, event HAVING sum(weight) <> 0) queued',
-              masm.evaluated_rows(t, t.queue, t.columns, 's.masm$change', 's.masm$change'), t.queue, weight);
+-- An update queues the old row's removal, and the queue has no order, so changes are summed: first
+-- by raw row, so that no expression sees a row that was corrected, and then by what they give.
+CREATE FUNCTION masm.queued_rows(t masm.tracking, weight integer) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    has_removals text := format('EXISTS (SELECT FROM %s WHERE masm$change < 0)', t.queue);
+    summed text := format('(SELECT * FROM (SELECT *, sum(masm$change) OVER same AS masm$sum, row_number() OVER same AS masm$copy
+                                           FROM %s WINDOW same AS (PARTITION BY ROW(%s)::pg_catalog.text COLLATE "C")) s
+                            WHERE masm$copy = 1 AND masm$sum <> 0 OFFSET 0)',
+                          t.queue, masm.column_list(t.columns));
+BEGIN
+    RETURN format('SELECT trace, at, id, text_id, event, is_removed, weight * %4$s AS weight FROM (
+                       SELECT * FROM (%1$s) inserted WHERE NOT %3$s
+                       UNION ALL
+                       SELECT trace, at, id, text_id, event, sum(weight) < 0, sum(weight)::integer
+                       FROM (%2$s) changed WHERE %3$s
+                       GROUP BY trace, at, id, text_id, event HAVING sum(weight) <> 0) queued',
+                  masm.evaluated_rows(t, t.queue, t.columns, '1'),
+                  masm.evaluated_rows(t, summed, t.columns, 's.masm$sum::integer'), has_removals, weight);
+END $$;
 COMMENT ON FUNCTION masm.queued_rows IS 'tracking support: SQL for the rows in a model''s queue';
 
 -- Attaching a table fires no trigger. It is read through the source, on which the owner has rights.
-CREATE FUNCTION masm.partition_rows(t masm.tracking, partitions regclass[]) RETURNS text LANGUAGE sql STABLE
+CREATE FUNCTION masm.partition_rows(t masm.tracking, partitions regclass[]) RETURNS text LANGUAGE sql
 RETURN (SELECT masm.source_rows(t, 0, string_agg(format('(%s)', coalesce(pg_get_partition_constraintdef(p), 'true')), ' OR '))
         FROM unnest(partitions) p HAVING count(*) > 0);
 COMMENT ON FUNCTION masm.partition_rows IS 'tracking support: SQL for the rows of some partitions, or NULL';
@@ -47,18 +66,24 @@ RETURN CASE since WHEN '-infinity' THEN query ELSE format('SELECT * FROM (%s) re
                                                           to_jsonb(since) #>> '{}') END;
 COMMENT ON FUNCTION masm.rows_since IS 'tracking support: SQL for the rows from a time on';
 
--- Notes the source's partitions, and returns those that are new.
+-- Notes the source's partitions, and returns those that are new. A table that was detached and
+-- attached again is new too, and has a new trigger.
 CREATE FUNCTION masm.note_partitions(t masm.tracking) RETURNS regclass[]
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    present regclass[] := ARRAY(SELECT relation FROM masm.tracking_triggers(t) WHERE is_partition ORDER BY 1);
-    known regclass[];
+    known oid[];
+    present oid[];
+    new_partitions regclass[];
 BEGIN
-    EXECUTE format('SELECT partitions FROM %s', t.state) INTO known;
+    EXECUTE format('SELECT partition_triggers FROM %s', t.state) INTO known;
+    SELECT coalesce(array_agg(trigger ORDER BY trigger), '{}'), array_agg(relation) FILTER (WHERE trigger <> ALL (known))
+    INTO present, new_partitions
+    FROM masm.tracking_triggers(t) WHERE is_partition;
+
     IF present <> known THEN
-        EXECUTE format('UPDATE %s SET partitions = $1', t.state) USING present;
+        EXECUTE format('UPDATE %s SET partition_triggers = $1', t.state) USING present;
     END IF;
-    RETURN ARRAY(SELECT unnest(present) EXCEPT SELECT unnest(known));
+    RETURN new_partitions;
 END $$;
 COMMENT ON FUNCTION masm.note_partitions IS 'tracking support: the partitions that are new since the last call';
 

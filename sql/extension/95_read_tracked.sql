@@ -7,7 +7,7 @@ DECLARE
     t masm.tracking := masm.load_tracking(model);
     widths interval[] := masm.period_widths(t);
     rest tstzmultirange := coalesce(during, '{(,)}');
-    parts masm.matrix[] := ARRAY['{"events":[],"transitions":[]}'];
+    parts masm.matrix[] := ARRAY[masm.matrix '{"events":[],"transitions":[]}'];
     part masm.matrix;
     covered tstzmultirange;
 BEGIN

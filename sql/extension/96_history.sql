@@ -110,6 +110,9 @@ DECLARE
     t masm.tracking := masm.load_tracking(model);
     is_new boolean;
 BEGIN
+    IF label IS NULL THEN
+        RAISE null_value_not_allowed USING MESSAGE = 'label must not be NULL', HINT = 'Give the snapshot a name.';
+    END IF;
     EXECUTE format('INSERT INTO %s VALUES ($1, now(), $2) ON CONFLICT DO NOTHING RETURNING true', t.snapshots)
     INTO is_new USING label, masm.tracked_matrix_of(model, multirange(during));
     IF is_new IS NULL THEN

@@ -31,11 +31,39 @@ recut_add(Recut *recut, const Steps *steps, int32 origin)
 	}
 }
 
-/* Of two copies of a row: a removal wins, and a stored row is not new. */
-static int32
-common_origin(int32 a, int32 b)
+static bool
+is_removed(const Step *step, const Step *versions, int64 count)
 {
-	return a == ORIGIN_REMOVED || b == ORIGIN_REMOVED ? ORIGIN_REMOVED : Max(a, b);
+	for (int64 i = 0; i < count; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (versions[i].origin == ORIGIN_REMOVED && versions[i].event == step->event)
+			return true;
+	}
+	return false;
+}
+
+/* A new version replaces a stored one, unless they are alike. */
+static bool
+replaces(const Step *step, const Step *other)
+{
+	return step->event == other->event ? step->origin > other->origin
+									   : step->origin < other->origin;
+}
+
+/*
+ * The version of a row that stays, or NULL. A removal takes only the event that it names, since
+ * the other half of its update may have come in an earlier batch.
+ */
+static const Step *
+surviving_version(const Step *versions, int64 count)
+{
+	const Step *best = NULL;
+
+	for (const Step *step = versions; step < versions + count; step++)
+		if ((!best || replaces(step, best)) && !is_removed(step, versions, count))
+			best = step;
+	return best;
 }
 
 void
@@ -47,15 +75,16 @@ recut_merge(Recut *recut)
 	merged->names = interned_names(recut->events);
 	merged->event_count = recut->events->count - 1;
 	steps_put_in_order(merged);
-	for (int64 i = 0; i < merged->count;)
+	for (int64 first = 0, end = 0; first < merged->count; first = end)
 	{
-		Step step = merged->steps[i++];
+		for (end = first + 1;
+			 end < merged->count && compare_rows(&merged->steps[first], &merged->steps[end]) == 0;)
+			end++;
 
-		CHECK_FOR_INTERRUPTS();
-		while (i < merged->count && compare_steps(&step, &merged->steps[i], merged->names) == 0)
-			step.origin = common_origin(step.origin, merged->steps[i++].origin);
-		if (step.origin != ORIGIN_REMOVED)
-			merged->steps[kept++] = step;
+		const Step *survivor = surviving_version(&merged->steps[first], end - first);
+
+		if (survivor)
+			merged->steps[kept++] = *survivor;
 	}
 	merged->count = kept;
 }

@@ -9,8 +9,7 @@
 
 #define ST_SORT sort_steps
 #define ST_ELEMENT_TYPE Step
-#define ST_COMPARE(a, b, names) compare_steps(a, b, names)
-#define ST_COMPARE_ARG_TYPE char *const
+#define ST_COMPARE(a, b) compare_rows(a, b)
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
 #define ST_DEFINE
@@ -19,7 +18,7 @@
 void
 steps_put_in_order(Steps *steps)
 {
-	sort_steps(steps->steps, steps->count, steps->names);
+	sort_steps(steps->steps, steps->count);
 }
 
 static Step

@@ -31,18 +31,13 @@ typedef struct Steps
 
 extern const ValueType steps_type;
 
-/* By time, then id. Equal steps are the same row of the log. */
+/* By time, then id. Equal steps are versions of one row of the log. */
 static inline int
-compare_steps(const Step *a, const Step *b, char *const *names)
+compare_rows(const Step *a, const Step *b)
 {
 	if (a->at != b->at)
 		return COMPARE(a->at, b->at);
-	if (a->id != b->id)
-		return COMPARE(a->id, b->id);
-
-	int order = strcmp(a->text_id, b->text_id);
-
-	return order != 0 ? order : strcmp(names[a->event], names[b->event]);
+	return a->id != b->id ? COMPARE(a->id, b->id) : strcmp(a->text_id, b->text_id);
 }
 
 extern void steps_put_in_order(Steps *steps);
