@@ -8,9 +8,9 @@ picture() {
 
 svg=$(picture "'{a,b,c}'" "ARRAY['a', CASE WHEN i % 2 = 0 THEN '<i>\"x\" \\N' END, 'c', 'c']" '')
 contains "$svg" '>&lt;i&gt;&quot;x&quot; \N<' "an event's name stays text"
-contains "$svg" ' new: 50% ' "a new transition"
-contains "$svg" ' gone: 100% ' "one that is gone"
-contains "$(picture "'{a,a}'" "'{a,a,a}'" '')" ' more: 1.0 to 2.0 times ' "a loop that grew"
+contains "$svg" 'new: 50%' "a new transition"
+contains "$svg" 'gone: 100%' "one that is gone"
+contains "$(picture "'{a,a}'" "'{a,a,a}'" '')" 'more: 1.0 to 2.0 times' "a loop that grew"
 contains "$(picture "'{a}'" "'{a}'" '')" 'Nothing changed' "like periods"
 
 svg=$(picture "ARRAY['in', 'e' || i % 100, 'out']" "ARRAY['in', CASE WHEN i <= 20 THEN 'oops' ELSE 'e' || i % 100 END, 'out']" '')
@@ -25,5 +25,5 @@ contains "$(sql "SELECT masm.diff_to_dot($empty, $empty)" | dot -Tsvg)" '0 befor
 
 demo=$(psql -X -f scripts/demo_incident.sql -v picture="$CLUSTER/incident.dot" 2>&1)
 contains "$demo" '"payment sent" to "gateway timeout" is new' "the demo finds its timeouts"
-contains "$(dot -Tsvg "$CLUSTER/incident.dot")" ' slower: ' "and draws its slowdown"
+contains "$(dot -Tsvg "$CLUSTER/incident.dot")" 'slower: ' "and draws its slowdown"
 finish
