@@ -42,13 +42,13 @@ SELECT masm.retrack('jobs', 'jobs');
 -- The supporting pieces, used wrongly
 SELECT '{"events":["a"],"steps":[1,0,0]}'::text::masm.steps;
 SELECT '{"events":["a"],"steps":[1,0,0,0],"ids":[]}'::text::masm.steps;
-SELECT * FROM masm.read_batch('none');
+SELECT * FROM masm._read_batch('none');
 BEGIN;
 DECLARE other CURSOR FOR SELECT 1;
-SELECT * FROM masm.read_batch('other');
+SELECT * FROM masm._read_batch('other');
 ROLLBACK;
 BEGIN;
-CREATE TRIGGER other AFTER INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION masm.enqueue();
+CREATE TRIGGER other AFTER INSERT ON jobs FOR EACH ROW EXECUTE FUNCTION masm._enqueue();
 INSERT INTO jobs DEFAULT VALUES;
 ROLLBACK;
 BEGIN;

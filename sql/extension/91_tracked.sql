@@ -11,11 +11,11 @@
 --   masm_jobs$periods    the matrix of the closed traces that began in each period
 --   masm_jobs$snapshots  named matrices
 
-CREATE DOMAIN masm.tracking_format AS integer;
-COMMENT ON DOMAIN masm.tracking_format IS 'marks the view that defines a tracked model';
+CREATE DOMAIN masm._tracking_format AS integer;
+COMMENT ON DOMAIN masm._tracking_format IS 'internal: marks the view that defines a tracked model';
 
 -- Every function of tracking takes one of these. A part's name is ready for use in SQL.
-CREATE TYPE masm.tracking AS (
+CREATE TYPE masm._tracking AS (
     name text,
     idle interval,
     period interval,
@@ -34,21 +34,21 @@ CREATE TYPE masm.tracking AS (
     periods text,
     snapshots text
 );
-COMMENT ON TYPE masm.tracking IS 'tracking support: a model''s definition, state and parts';
+COMMENT ON TYPE masm._tracking IS 'internal: a model''s definition, state and parts';
 
-CREATE FUNCTION masm.tracked_views() RETURNS TABLE (name text, schema name, owner oid, view regclass)
+CREATE FUNCTION masm._tracked_views() RETURNS TABLE (name text, schema name, owner oid, view regclass)
 LANGUAGE sql STABLE ROWS 10
 BEGIN ATOMIC
     SELECT substr(c.relname, length('masm_') + 1), n.nspname, c.relowner, c.oid
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.relname LIKE 'masm\_%' AND c.relkind = 'v' AND c.relpersistence = 'p'
       AND EXISTS (SELECT FROM pg_attribute a
-                  WHERE (a.attrelid, a.attnum, a.atttypid) = (c.oid, 1, 'masm.tracking_format'::regtype));
+                  WHERE (a.attrelid, a.attnum, a.atttypid) = (c.oid, 1, 'masm._tracking_format'::regtype));
 END;
-COMMENT ON FUNCTION masm.tracked_views IS 'tracking support: the models of all roles';
+COMMENT ON FUNCTION masm._tracked_views IS 'internal: the models of all roles';
 
 -- One's own model comes first, so that no other role can take its name over.
-CREATE FUNCTION masm.find_tracked(wanted text) RETURNS regclass
+CREATE FUNCTION masm._find_tracked(wanted text) RETURNS regclass
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     views regclass[];
@@ -58,7 +58,7 @@ BEGIN
     SELECT array_agg(v.view), string_agg(v.schema || '.' || v.name, ', ' ORDER BY v.schema),
            has_table_privilege(v.view, 'SELECT')
     INTO views, full_names, is_readable
-    FROM masm.tracked_views() v
+    FROM masm._tracked_views() v
     WHERE wanted COLLATE "C" IN (v.name, v.schema || '.' || v.name)
     GROUP BY pg_get_userbyid(v.owner) = current_user, 3
     ORDER BY pg_get_userbyid(v.owner) = current_user DESC, 3 DESC
@@ -73,12 +73,12 @@ BEGIN
     END IF;
     RETURN views[1];
 END $$;
-COMMENT ON FUNCTION masm.find_tracked IS 'tracking support: the view that defines a model';
+COMMENT ON FUNCTION masm._find_tracked IS 'internal: the view that defines a model';
 
-CREATE FUNCTION masm.name_parts(schema name, model text) RETURNS masm.tracking
+CREATE FUNCTION masm._name_parts(schema name, model text) RETURNS masm._tracking
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    t masm.tracking;
+    t masm._tracking;
     prefix text := format('%I."masm_%s$', schema, replace(model, '"', '""'));
 BEGIN
     t.name := model;
@@ -90,14 +90,14 @@ BEGIN
     t.snapshots := prefix || 'snapshots"';
     RETURN t;
 END $$;
-COMMENT ON FUNCTION masm.name_parts IS 'tracking support: the names of a model''s parts';
+COMMENT ON FUNCTION masm._name_parts IS 'internal: the names of a model''s parts';
 
-CREATE FUNCTION masm.column_list(columns name[], prefix text DEFAULT '') RETURNS text LANGUAGE sql IMMUTABLE
+CREATE FUNCTION masm._column_list(columns name[], prefix text DEFAULT '') RETURNS text LANGUAGE sql IMMUTABLE
 RETURN (SELECT string_agg(prefix || quote_ident(name), ', ') FROM unnest(columns) name);
-COMMENT ON FUNCTION masm.column_list IS 'tracking support: SQL for a list of columns';
+COMMENT ON FUNCTION masm._column_list IS 'internal: SQL for a list of columns';
 
 -- A schema's owner can replace anything in it. What is not the model owner's own must not run.
-CREATE FUNCTION masm.check_parts(t masm.tracking, owner oid) RETURNS void
+CREATE FUNCTION masm._check_parts(t masm._tracking, owner oid) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     part text;
@@ -115,21 +115,21 @@ BEGIN
             HINT = 'A model''s parts keep their names, and have one schema and one owner.';
     END IF;
 END $$;
-COMMENT ON FUNCTION masm.check_parts IS 'tracking support: refuses a damaged model';
+COMMENT ON FUNCTION masm._check_parts IS 'internal: refuses a damaged model';
 
-CREATE FUNCTION masm.load_tracking(model regclass) RETURNS masm.tracking
+CREATE FUNCTION masm._load_tracking(model regclass) RETURNS masm._tracking
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     v record;
-    t masm.tracking;
+    t masm._tracking;
 BEGIN
-    SELECT * INTO v FROM masm.tracked_views() WHERE view = model AND pg_get_userbyid(owner) = current_user;
+    SELECT * INTO v FROM masm._tracked_views() WHERE view = model AND pg_get_userbyid(owner) = current_user;
     IF NOT FOUND THEN
         RAISE insufficient_privilege USING MESSAGE = format('%s is not a tracked model of this role', model),
             HINT = 'Call the function that takes the model''s name.';
     END IF;
-    t := masm.name_parts(v.schema, v.name);
-    PERFORM masm.check_parts(t, v.owner);
+    t := masm._name_parts(v.schema, v.name);
+    PERFORM masm._check_parts(t, v.owner);
 
     EXECUTE format('SELECT idle, period, starts, columns, settings, search_path,
                            syntax, closed_before, forgotten_before, longest FROM %s, %s', model, t.state)
@@ -137,21 +137,21 @@ BEGIN
                 t.syntax, t.closed_before, t.forgotten_before, t.longest;
     RETURN t;
 END $$;
-COMMENT ON FUNCTION masm.load_tracking IS 'tracking support: reads a model''s definition and state';
+COMMENT ON FUNCTION masm._load_tracking IS 'internal: reads a model''s definition and state';
 
 -- Waits for other changes to the model, and for nothing else.
-CREATE FUNCTION masm.lock_tracking(model regclass) RETURNS masm.tracking
+CREATE FUNCTION masm._lock_tracking(model regclass) RETURNS masm._tracking
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    t masm.tracking := masm.load_tracking(model);
+    t masm._tracking := masm._load_tracking(model);
 BEGIN
     EXECUTE format('UPDATE %s SET closed_before = closed_before', t.state);
-    RETURN masm.load_tracking(model);
+    RETURN masm._load_tracking(model);
 END $$;
-COMMENT ON FUNCTION masm.lock_tracking IS 'tracking support: reads a model in order to change it';
+COMMENT ON FUNCTION masm._lock_tracking IS 'internal: reads a model in order to change it';
 
 -- The queue's trigger names the source, whose triggers name the queue. All go when the source does.
-CREATE FUNCTION masm.tracking_triggers(t masm.tracking)
+CREATE FUNCTION masm._tracking_triggers(t masm._tracking)
 RETURNS TABLE (trigger oid, relation regclass, is_source boolean, is_partition boolean, is_enabled boolean, columns int2[])
 LANGUAGE sql STABLE ROWS 10
 BEGIN ATOMIC
@@ -160,16 +160,16 @@ BEGIN ATOMIC
         FROM pg_trigger consent
         JOIN pg_trigger g ON (g.tgrelid, g.tgfoid) = (consent.tgconstrrelid, consent.tgfoid)
         JOIN pg_depend d ON (d.classid, d.objid, d.refclassid, d.refobjid) = (g.tableoid, g.oid, 'pg_class'::regclass, consent.tgrelid)
-        WHERE consent.tgrelid = to_regclass(t.queue) AND consent.tgfoid = 'masm.enqueue'::regproc
+        WHERE consent.tgrelid = to_regclass(t.queue) AND consent.tgfoid = 'masm._enqueue'::regproc
         UNION ALL
         SELECT copy.oid FROM triggers JOIN pg_trigger copy ON copy.tgparentid = triggers.oid)
     SELECT g.oid, g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'), g.tgattr::int2[]
     FROM triggers JOIN pg_trigger g USING (oid) JOIN pg_class c ON c.oid = g.tgrelid;
 END;
-COMMENT ON FUNCTION masm.tracking_triggers IS 'tracking support: the tables that feed a model';
+COMMENT ON FUNCTION masm._tracking_triggers IS 'internal: the tables that feed a model';
 
-CREATE FUNCTION masm.source_state(t masm.tracking) RETURNS text LANGUAGE sql STABLE
+CREATE FUNCTION masm._source_state(t masm._tracking) RETURNS text LANGUAGE sql STABLE
 RETURN (SELECT CASE WHEN count(*) = 0 THEN 'source dropped' WHEN every(is_enabled) THEN 'ok' ELSE 'trigger disabled' END
-        FROM masm.tracking_triggers(t));
-COMMENT ON FUNCTION masm.source_state IS 'tracking support: whether new rows reach a model';
+        FROM masm._tracking_triggers(t));
+COMMENT ON FUNCTION masm._source_state IS 'internal: whether new rows reach a model';
 

@@ -1,6 +1,6 @@
 -- Creating and removing a tracked model.
 
-CREATE FUNCTION masm.check_source(source regclass) RETURNS void
+CREATE FUNCTION masm._check_source(source regclass) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_class c
@@ -17,9 +17,9 @@ BEGIN
             HINT = 'Track it as a role that sees every row, and use a filter.';
     END IF;
 END $$;
-COMMENT ON FUNCTION masm.check_source IS 'tracking support: refuses a table that this role cannot track';
+COMMENT ON FUNCTION masm._check_source IS 'internal: refuses a table that this role cannot track';
 
-CREATE FUNCTION masm.check_model_name(model text, schema name) RETURNS void
+CREATE FUNCTION masm._check_model_name(model text, schema name) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     max_length constant int := current_setting('max_identifier_length')::int - length('masm_$snapshots');
@@ -27,17 +27,17 @@ BEGIN
     IF octet_length(model) NOT BETWEEN 1 AND max_length OR model ~ '[$]' THEN
         RAISE invalid_name USING MESSAGE = format('"%s" cannot name a tracked model', model),
             HINT = format('Give a name of 1 to %s bytes with no dollar sign.', max_length);
-    ELSIF EXISTS (SELECT FROM masm.tracked_views() v
-                  WHERE v.name = model AND (v.schema = check_model_name.schema OR pg_get_userbyid(v.owner) = current_user))
+    ELSIF EXISTS (SELECT FROM masm._tracked_views() v
+                  WHERE v.name = model AND (v.schema = _check_model_name.schema OR pg_get_userbyid(v.owner) = current_user))
     THEN
         RAISE duplicate_object USING MESSAGE = format('tracked model "%s" already exists', model),
             HINT = 'Choose another name, or call masm.untrack first.';
     END IF;
 END $$;
-COMMENT ON FUNCTION masm.check_model_name IS 'tracking support: refuses a bad or taken name';
+COMMENT ON FUNCTION masm._check_model_name IS 'internal: refuses a bad or taken name';
 
 -- Days and months vary with the time zone and the calendar, and a model must not.
-CREATE FUNCTION masm.fixed_interval(what text, length interval) RETURNS interval
+CREATE FUNCTION masm._fixed_interval(what text, length interval) RETURNS interval
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     IF length <= '0' OR length > '10 years' THEN
@@ -46,9 +46,9 @@ BEGIN
     END IF;
     RETURN make_interval(secs => extract(epoch FROM length));
 END $$;
-COMMENT ON FUNCTION masm.fixed_interval IS 'tracking support: an interval in seconds alone';
+COMMENT ON FUNCTION masm._fixed_interval IS 'internal: an interval in seconds alone';
 
-CREATE FUNCTION masm.home_schema(source regclass, search_path text) RETURNS name
+CREATE FUNCTION masm._home_schema(source regclass, search_path text) RETURNS name
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     home name;
@@ -66,10 +66,10 @@ BEGIN
     END IF;
     RETURN home;
 END $$;
-COMMENT ON FUNCTION masm.home_schema IS 'tracking support: the schema for a new model';
+COMMENT ON FUNCTION masm._home_schema IS 'internal: the schema for a new model';
 
 -- The two columns that order tied rows: a number, and a text in byte order.
-CREATE FUNCTION masm.id_columns(source regclass, id text) RETURNS text
+CREATE FUNCTION masm._id_columns(source regclass, id text) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     id_type regtype;
@@ -98,24 +98,24 @@ BEGIN
     RETURN format(CASE WHEN id_type = ANY ('{smallint, integer, bigint}'::regtype[])
                        THEN '%I::bigint, ''''::pg_catalog.text' ELSE '0::bigint, %I::pg_catalog.text' END, id_name);
 END $$;
-COMMENT ON FUNCTION masm.id_columns IS 'tracking support: SQL for the order of tied rows';
+COMMENT ON FUNCTION masm._id_columns IS 'internal: SQL for the order of tied rows';
 
-CREATE FUNCTION masm.execute_in_path(statement text, search_path text) RETURNS void
+CREATE FUNCTION masm._execute_in_path(statement text, search_path text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM set_config('search_path', search_path, true);
     EXECUTE statement;
 END $$;
-COMMENT ON FUNCTION masm.execute_in_path IS 'tracking support: runs SQL that holds the caller''s expressions';
+COMMENT ON FUNCTION masm._execute_in_path IS 'internal: runs SQL that holds the caller''s expressions';
 
 -- Asks the parser, through a function that exists for a moment. In WHERE it also refuses
 -- aggregates, window functions and sets, none of which is a value of one row.
-CREATE FUNCTION masm.columns_used(t masm.tracking, source regclass, outputs text, filter text) RETURNS name[]
+CREATE FUNCTION masm._columns_used(t masm._tracking, source regclass, outputs text, filter text) RETURNS name[]
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     columns name[];
 BEGIN
-    PERFORM masm.execute_in_path(
+    PERFORM masm._execute_in_path(
         format('CREATE FUNCTION %s(syntax masm.syntax) RETURNS boolean
                 RETURN EXISTS (SELECT FROM %s WHERE ROW(%s) IS NULL AND %s)', t.row_function, source, outputs, filter),
         t.search_path);
@@ -134,13 +134,13 @@ BEGIN
     END IF;
     RETURN columns;
 END $$;
-COMMENT ON FUNCTION masm.columns_used IS 'tracking support: checks expressions, and lists their columns';
+COMMENT ON FUNCTION masm._columns_used IS 'internal: checks expressions, and lists their columns';
 
 -- It depends on no table, so it serves the source and the queue alike, and outlives the source.
-CREATE FUNCTION masm.create_row_function(t masm.tracking, source regclass, outputs text, filter text) RETURNS void
+CREATE FUNCTION masm._create_row_function(t masm._tracking, source regclass, outputs text, filter text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    PERFORM masm.execute_in_path(
+    PERFORM masm._execute_in_path(
         format('CREATE FUNCTION %s(syntax masm.syntax, %s)
                 RETURNS TABLE (trace pg_catalog.text, at pg_catalog.timestamptz, id bigint, text_id pg_catalog.text,
                                event pg_catalog.text) LANGUAGE sql STABLE
@@ -154,9 +154,9 @@ BEGIN
     FROM unnest(t.columns) WITH ORDINALITY c (name, number)
     JOIN pg_attribute a ON (a.attrelid, a.attname) = (source, c.name);
 END $$;
-COMMENT ON FUNCTION masm.create_row_function IS 'tracking support: stores a model''s expressions';
+COMMENT ON FUNCTION masm._create_row_function IS 'internal: stores a model''s expressions';
 
-CREATE FUNCTION masm.create_tables(t masm.tracking) RETURNS void
+CREATE FUNCTION masm._create_tables(t masm._tracking) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     EXECUTE format($sql$
@@ -187,12 +187,12 @@ BEGIN
         ALTER TABLE %2$s REPLICA IDENTITY FULL
         $sql$, t.state, t.traces, t.periods, t.snapshots);
 END $$;
-COMMENT ON FUNCTION masm.create_tables IS 'tracking support: creates the tables of a model''s history';
+COMMENT ON FUNCTION masm._create_tables IS 'internal: creates the tables of a model''s history';
 
-CREATE FUNCTION masm.create_queue(t masm.tracking, source regclass) RETURNS void
+CREATE FUNCTION masm._create_queue(t masm._tracking, source regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    column_list text := masm.column_list(t.columns);
+    column_list text := masm._column_list(t.columns);
     trigger_name text := (parse_ident(t.queue))[2];
     source_table pg_class := (SELECT c FROM pg_class c WHERE oid = source);
     can_move_rows boolean := source_table.relkind = 'p' OR source_table.relispartition;
@@ -205,9 +205,9 @@ BEGIN
         trigger_name := 'masm_' || md5(t.queue); -- Another role's model has the same name.
     END IF;
     EXECUTE format('CREATE TRIGGER %1$I AFTER INSERT OR %2$s UPDATE OF %3$s ON %4$s
-                        FOR EACH ROW WHEN (%5$L::regclass IS NOT NULL) EXECUTE FUNCTION masm.enqueue();
+                        FOR EACH ROW WHEN (%5$L::regclass IS NOT NULL) EXECUTE FUNCTION masm._enqueue();
                     CREATE CONSTRAINT TRIGGER consent AFTER INSERT ON %5$s FROM %4$s
-                        FOR EACH ROW WHEN (false) EXECUTE FUNCTION masm.enqueue()',
+                        FOR EACH ROW WHEN (false) EXECUTE FUNCTION masm._enqueue()',
                    trigger_name, CASE WHEN can_move_rows THEN 'DELETE OR' END, column_list, source, t.queue);
 
     -- Logical replication skips ordinary triggers.
@@ -215,22 +215,22 @@ BEGIN
         EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', source, trigger_name);
     END IF;
 END $$;
-COMMENT ON FUNCTION masm.create_queue IS 'tracking support: starts queuing a table''s new rows';
+COMMENT ON FUNCTION masm._create_queue IS 'internal: starts queuing a table''s new rows';
 
 -- The definition is the view's text, and its columns are what users can read of it.
-CREATE FUNCTION masm.create_view(t masm.tracking, schema name, expressions jsonb) RETURNS void
+CREATE FUNCTION masm._create_view(t masm._tracking, schema name, expressions jsonb) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     EXECUTE format('CREATE OR REPLACE VIEW %I.%I AS
-                    SELECT 1::masm.tracking_format AS format, %L::jsonb AS expressions, %L::interval AS idle,
+                    SELECT 1::masm._tracking_format AS format, %L::jsonb AS expressions, %L::interval AS idle,
                            %L::interval AS period, %L::text AS starts, %L::name[] AS columns,
                            %L::jsonb AS settings, %L::text AS search_path',
                    schema, 'masm_' || t.name, expressions, t.idle, t.period, t.starts, t.columns, t.settings, t.search_path);
 END $$;
-COMMENT ON FUNCTION masm.create_view IS 'tracking support: stores a model''s definition';
+COMMENT ON FUNCTION masm._create_view IS 'internal: stores a model''s definition';
 
 -- Gives a model its expressions and its source. The next refresh reads the rows already there.
-CREATE FUNCTION masm.connect_source(t masm.tracking, schema name, source regclass, expressions jsonb) RETURNS void
+CREATE FUNCTION masm._connect_source(t masm._tracking, schema name, source regclass, expressions jsonb) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- A line break ends any comment in an expression.
@@ -238,33 +238,33 @@ DECLARE
     at text := format(E'(%s\n)::pg_catalog.timestamptz', expressions->>'at');
     outputs text;
 BEGIN
-    PERFORM masm.check_source(source);
+    PERFORM masm._check_source(source);
     -- Conditions on the time may be tested before the filter, which must still guard its expression.
     IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = source AND quote_ident(attname) = expressions->>'at'
                                               AND atttypid = ANY ('{timestamp, timestamptz}'::regtype[])) THEN
         at := format('CASE WHEN %s THEN %s END', filter, at);
     END IF;
     outputs := format(E'(%s\n)::pg_catalog.text, %s, %s, (%s\n)::pg_catalog.text',
-                      expressions->>'trace', at, masm.id_columns(source, expressions->>'id'), expressions->>'event');
+                      expressions->>'trace', at, masm._id_columns(source, expressions->>'id'), expressions->>'event');
 
     t.settings := (SELECT jsonb_object_agg(name, current_setting(name))
                    FROM unnest('{TimeZone, DateStyle, IntervalStyle, timezone_abbreviations, extra_float_digits,
                                  bytea_output, default_text_search_config}'::text[]) name);
-    t.columns := masm.columns_used(t, source, outputs, filter);
-    PERFORM masm.create_row_function(t, source, outputs, filter);
-    PERFORM masm.create_queue(t, source);
-    PERFORM masm.create_view(t, schema, jsonb_strip_nulls(expressions));
-    PERFORM masm.try_expressions(t);
+    t.columns := masm._columns_used(t, source, outputs, filter);
+    PERFORM masm._create_row_function(t, source, outputs, filter);
+    PERFORM masm._create_queue(t, source);
+    PERFORM masm._create_view(t, schema, jsonb_strip_nulls(expressions));
+    PERFORM masm._try_expressions(t);
     EXECUTE format('UPDATE %s SET syntax = $1, is_built = false', t.state) USING t.syntax;
 END $$;
-COMMENT ON FUNCTION masm.connect_source IS 'tracking support: ties a model to a table';
+COMMENT ON FUNCTION masm._connect_source IS 'internal: ties a model to a table';
 
-CREATE FUNCTION masm.create_tracking(name text, source regclass, expressions jsonb, idle interval, starts text,
+CREATE FUNCTION masm._create_tracking(name text, source regclass, expressions jsonb, idle interval, starts text,
                                      syntax masm.syntax, period interval, schema name, search_path text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     missing text;
-    t masm.tracking;
+    t masm._tracking;
 BEGIN
     SELECT key INTO missing
     FROM jsonb_each_text(jsonb_build_object('name', name, 'source', source, 'idle', idle, 'period', period)
@@ -275,58 +275,58 @@ BEGIN
             HINT = 'Give it a value, or leave it out if it has a default.';
     END IF;
 
-    schema := coalesce(schema, masm.home_schema(source, search_path));
-    PERFORM masm.check_model_name(name, schema);
-    t := masm.name_parts(schema, name);
-    t.idle := masm.fixed_interval('idle', idle);
-    t.period := masm.fixed_interval('period', period);
+    schema := coalesce(schema, masm._home_schema(source, search_path));
+    PERFORM masm._check_model_name(name, schema);
+    t := masm._name_parts(schema, name);
+    t.idle := masm._fixed_interval('idle', idle);
+    t.period := masm._fixed_interval('period', period);
     t.starts := starts;
     t.syntax := syntax;
     t.search_path := search_path;
-    PERFORM masm.create_tables(t);
-    PERFORM masm.connect_source(t, schema, source, expressions);
+    PERFORM masm._create_tables(t);
+    PERFORM masm._connect_source(t, schema, source, expressions);
 END $$;
-COMMENT ON FUNCTION masm.create_tracking IS 'tracking support: creates a model';
+COMMENT ON FUNCTION masm._create_tracking IS 'internal: creates a model';
 
 -- With "$user" resolved, and with the temporary schema of whoever refreshes last.
-CREATE FUNCTION masm.resolved_path() RETURNS text LANGUAGE sql STABLE
+CREATE FUNCTION masm._resolved_path() RETURNS text LANGUAGE sql STABLE
 RETURN array_to_string('pg_catalog'::text
                        || ARRAY(SELECT quote_ident(name) FROM unnest(current_schemas(false)) name WHERE name !~ '^pg_')
                        || 'pg_temp'::text, ', ');
-COMMENT ON FUNCTION masm.resolved_path IS 'tracking support: the caller''s search path';
+COMMENT ON FUNCTION masm._resolved_path IS 'internal: the caller''s search path';
 
 CREATE FUNCTION masm.track(name text, source regclass, id text, trace text, event text, at text, idle interval,
                            filter text DEFAULT NULL, starts text DEFAULT NULL, syntax masm.syntax DEFAULT NULL,
                            period interval DEFAULT '1 hour', schema name DEFAULT NULL) RETURNS void
 LANGUAGE sql
-RETURN masm.create_tracking(name, source,
+RETURN masm._create_tracking(name, source,
                             jsonb_build_object('id', id, 'trace', trace, 'event', event, 'at', at, 'filter', filter),
-                            idle, starts, syntax, period, schema, masm.resolved_path());
+                            idle, starts, syntax, period, schema, masm._resolved_path());
 COMMENT ON FUNCTION masm.track IS 'registers a model over a log table, for masm.refresh to keep current';
 
 -- Dropping the queue drops its trigger. Writers lock the source first, so this must too.
-CREATE FUNCTION masm.disconnect_source(t masm.tracking) RETURNS void
+CREATE FUNCTION masm._disconnect_source(t masm._tracking) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET client_min_messages = warning AS $$
 DECLARE
-    source regclass := (SELECT relation FROM masm.tracking_triggers(t) WHERE is_source);
+    source regclass := (SELECT relation FROM masm._tracking_triggers(t) WHERE is_source);
 BEGIN
     IF has_table_privilege(source, 'UPDATE, DELETE, TRUNCATE') THEN
         EXECUTE format('LOCK %s', source);
     END IF;
     EXECUTE format('DROP TABLE IF EXISTS %s CASCADE; DROP FUNCTION IF EXISTS %s', t.queue, t.row_function);
 END $$;
-COMMENT ON FUNCTION masm.disconnect_source IS 'tracking support: unties a model from its table';
+COMMENT ON FUNCTION masm._disconnect_source IS 'internal: unties a model from its table';
 
 -- It also removes a damaged model, so it loads nothing.
-CREATE FUNCTION masm.tracked_untrack(model regclass) RETURNS void
+CREATE FUNCTION masm._tracked_untrack(model regclass) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET client_min_messages = warning AS $$
 DECLARE
-    t masm.tracking := (SELECT masm.name_parts(schema, name) FROM masm.tracked_views() WHERE view = model);
+    t masm._tracking := (SELECT masm._name_parts(schema, name) FROM masm._tracked_views() WHERE view = model);
 BEGIN
     EXECUTE format('DROP VIEW %s; DROP TABLE IF EXISTS %s, %s, %s, %s', model, t.state, t.traces, t.periods, t.snapshots);
-    PERFORM masm.disconnect_source(t);
+    PERFORM masm._disconnect_source(t);
 END $$;
-COMMENT ON FUNCTION masm.tracked_untrack IS 'tracking support: untrack, as the owner';
+COMMENT ON FUNCTION masm._tracked_untrack IS 'internal: untrack, as the owner';
 
 CREATE FUNCTION masm.untrack(name text) RETURNS void AS 'MODULE_PATHNAME', 'masm_change_as_owner' LANGUAGE C;
 COMMENT ON FUNCTION masm.untrack IS 'removes a tracked model, with its history and snapshots';

@@ -3,12 +3,12 @@
 -- Between any two steps, the periods hold exactly the traces that ended before closed_before.
 
 -- Each width is a multiple of the one before, so a long range takes few matrices.
-CREATE FUNCTION masm.period_widths(t masm.tracking) RETURNS interval[] LANGUAGE sql IMMUTABLE
+CREATE FUNCTION masm._period_widths(t masm._tracking) RETURNS interval[] LANGUAGE sql IMMUTABLE
 RETURN ARRAY[t.period, t.period * 24, t.period * 24 * 32];
-COMMENT ON FUNCTION masm.period_widths IS 'tracking support: the lengths of a model''s periods';
+COMMENT ON FUNCTION masm._period_widths IS 'internal: the lengths of a model''s periods';
 
 -- Adds to the periods, or subtracts from them, the closed traces among those at `places`.
-CREATE FUNCTION masm.count_traces(t masm.tracking, places tid[], operation text) RETURNS void
+CREATE FUNCTION masm._count_traces(t masm._tracking, places tid[], operation text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
 SET enable_hashagg = off SET enable_seqscan = off AS $$ -- One period's counts in memory at a time.
 BEGIN
@@ -16,7 +16,7 @@ BEGIN
         RETURN;
     END IF;
     EXECUTE format($sql$
-        WITH short AS (SELECT date_bin($3[1], first_at, $4) AS start, masm.steps_matrix(steps) AS matrix
+        WITH short AS (SELECT date_bin($3[1], first_at, $4) AS start, masm._steps_matrix(steps) AS matrix
                        FROM %1$s WHERE ctid = ANY ($1) AND (last_at < $2) IS TRUE GROUP BY 1),
              medium AS (SELECT date_bin($3[2], start, $4) AS start, masm.sum(matrix) AS matrix FROM short GROUP BY 1),
              long AS (SELECT date_bin($3[3], start, $4) AS start, masm.sum(matrix) AS matrix FROM medium GROUP BY 1)
@@ -24,21 +24,21 @@ BEGIN
         SELECT $3[1], * FROM short UNION ALL SELECT $3[2], * FROM medium UNION ALL SELECT $3[3], * FROM long
         ON CONFLICT (width, start) DO UPDATE SET matrix = masm.%3$I(stored.matrix, excluded.matrix)
         $sql$, t.traces, t.periods, operation)
-    USING places, t.closed_before, masm.period_widths(t), timestamptz '0001-01-01 00:00+00';
+    USING places, t.closed_before, masm._period_widths(t), timestamptz '0001-01-01 00:00+00';
 END $$;
-COMMENT ON FUNCTION masm.count_traces IS 'tracking support: moves traces into or out of their periods';
+COMMENT ON FUNCTION masm._count_traces IS 'internal: moves traces into or out of their periods';
 
-CREATE FUNCTION masm.delete_traces(t masm.tracking, places tid[]) RETURNS void
+CREATE FUNCTION masm._delete_traces(t masm._tracking, places tid[]) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
 BEGIN
-    PERFORM masm.count_traces(t, places, 'subtract');
+    PERFORM masm._count_traces(t, places, 'subtract');
     EXECUTE format('DELETE FROM %s WHERE ctid = ANY ($1)', t.traces) USING places;
 END $$;
-COMMENT ON FUNCTION masm.delete_traces IS 'tracking support: removes traces and their counts';
+COMMENT ON FUNCTION masm._delete_traces IS 'internal: removes traces and their counts';
 
 -- The places of the next traces that ended from `since` up to `before`, or NULL. Working on so many
 -- at a time bounds the memory. The list goes on to the end of a tie, and `next` is the time after it.
-CREATE FUNCTION masm.traces_ending(t masm.tracking, since timestamptz, before timestamptz,
+CREATE FUNCTION masm._traces_ending(t masm._tracking, since timestamptz, before timestamptz,
                                    OUT places tid[], OUT next timestamptz)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
 BEGIN
@@ -47,10 +47,10 @@ BEGIN
                               ORDER BY last_at FETCH FIRST 1000000 ROWS WITH TIES) s$sql$, t.traces)
     INTO places, next USING since, before;
 END $$;
-COMMENT ON FUNCTION masm.traces_ending IS 'tracking support: finds traces by their end';
+COMMENT ON FUNCTION masm._traces_ending IS 'internal: finds traces by their end';
 
 -- Only the traces within `idle` of a key's changed rows can change.
-CREATE FUNCTION masm.fold_batch(t masm.tracking, changes refcursor,
+CREATE FUNCTION masm._fold_batch(t masm._tracking, changes refcursor,
                                 OUT rows bigint, OUT skipped bigint, OUT late bigint)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 DECLARE
@@ -61,14 +61,14 @@ BEGIN
     EXECUTE format($sql$
         WITH cut AS (
             SELECT b.key, b.skipped, near.places[c.gone] AS gone, c.growth, c.late, c.first_at, c.last_at, c.steps
-            FROM masm.next_batch($1, $2) b
+            FROM masm._next_batch($1, $2) b
             CROSS JOIN LATERAL (
                 SELECT array_agg(ctid) AS places, array_agg(steps) AS traces
                 FROM (SELECT ctid, steps FROM %1$s s
                       WHERE hashtextextended(s.key, 0) = hashtextextended(b.key, 0) AND s.key = b.key
                         AND (hashtextextended(s.key, 0), s.last_at) >= (hashtextextended(b.key, 0), b.first_at - $3)
                         AND (s.first_at <= b.last_at + $3) IS TRUE OFFSET 0) s) near
-            LEFT JOIN LATERAL masm.recut(coalesce(near.traces, '{}'), b.added, b.removed, $4, $5, $6) c ON true),
+            LEFT JOIN LATERAL masm._recut(coalesce(near.traces, '{}'), b.added, b.removed, $4, $5, $6) c ON true),
         inserted AS (INSERT INTO %1$s SELECT key, first_at, last_at, steps FROM cut WHERE steps IS NOT NULL
                      RETURNING ctid, last_at)
         SELECT sum(skipped) + coalesce(sum(growth), 0), sum(skipped), coalesce(sum(late), 0), max(last_at - first_at),
@@ -79,17 +79,17 @@ BEGIN
     INTO rows, skipped, late, longest, gone, new
     USING changes, t.search_path, t.idle, (extract(epoch FROM t.idle) * 1000000)::bigint, t.starts, t.closed_before;
 
-    PERFORM masm.count_traces(t, new, 'add');
-    PERFORM masm.delete_traces(t, gone);
+    PERFORM masm._count_traces(t, new, 'add');
+    PERFORM masm._delete_traces(t, gone);
     EXECUTE format('UPDATE %s SET longest = $1 WHERE longest < $1', t.state) USING longest;
 END $$;
-COMMENT ON FUNCTION masm.fold_batch IS 'tracking support: folds in some changed rows; NULL after the last';
+COMMENT ON FUNCTION masm._fold_batch IS 'internal: folds in some changed rows; NULL after the last';
 
 CREATE TYPE masm.refresh_result AS (rows bigint, skipped_rows bigint, late_rows bigint, closed_traces bigint);
 COMMENT ON TYPE masm.refresh_result IS 'what a refresh did';
 
 -- Folds in all the changes, and closes the traces that had gone idle when the work started.
-CREATE FUNCTION masm.fold_changes(t masm.tracking, changes refcursor, started timestamptz) RETURNS masm.refresh_result
+CREATE FUNCTION masm._fold_changes(t masm._tracking, changes refcursor, started timestamptz) RETURNS masm.refresh_result
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     done masm.refresh_result := (0, 0, 0, 0);
@@ -98,7 +98,7 @@ DECLARE
     places tid[];
 BEGIN
     LOOP
-        batch := masm.fold_batch(t, changes);
+        batch := masm._fold_batch(t, changes);
         EXIT WHEN batch.rows IS NULL;
         done := (done.rows + batch.rows, done.skipped_rows + batch.skipped, done.late_rows + batch.late, 0::bigint);
     END LOOP;
@@ -106,9 +106,9 @@ BEGIN
 
     t.closed_before := greatest(t.closed_before, started - t.idle);
     LOOP
-        SELECT * INTO places, since FROM masm.traces_ending(t, since, t.closed_before);
+        SELECT * INTO places, since FROM masm._traces_ending(t, since, t.closed_before);
         EXIT WHEN places IS NULL;
-        PERFORM masm.count_traces(t, places, 'add');
+        PERFORM masm._count_traces(t, places, 'add');
         done.closed_traces := done.closed_traces + cardinality(places);
     END LOOP;
 
@@ -117,23 +117,23 @@ BEGIN
     USING t.closed_before, started, done.rows, done.skipped_rows, done.late_rows;
     RETURN done;
 END $$;
-COMMENT ON FUNCTION masm.fold_changes IS 'tracking support: brings a model up to date';
+COMMENT ON FUNCTION masm._fold_changes IS 'internal: brings a model up to date';
 
-CREATE FUNCTION masm.tracked_refresh(model regclass) RETURNS masm.refresh_result
+CREATE FUNCTION masm._tracked_refresh(model regclass) RETURNS masm.refresh_result
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    t masm.tracking := masm.lock_tracking(model);
+    t masm._tracking := masm._lock_tracking(model);
     started timestamptz := clock_timestamp();
-    source_state text := masm.source_state(t);
+    source_state text := masm._source_state(t);
 BEGIN
     IF source_state <> 'ok' THEN
         RAISE WARNING 'new rows do not reach tracked model "%": %', t.name, source_state
             USING ERRCODE = 'object_not_in_prerequisite_state',
                   HINT = 'Enable the trigger and call masm.rebuild, or give the model a table with masm.retrack.';
     END IF;
-    RETURN masm.fold_changes(t, masm.take_changes(t, ARRAY[masm.pending_rows(t)]), started);
+    RETURN masm._fold_changes(t, masm._take_changes(t, ARRAY[masm._pending_rows(t)]), started);
 END $$;
-COMMENT ON FUNCTION masm.tracked_refresh IS 'tracking support: refresh, as the owner';
+COMMENT ON FUNCTION masm._tracked_refresh IS 'internal: refresh, as the owner';
 
 CREATE FUNCTION masm.refresh(name text) RETURNS masm.refresh_result
     AS 'MODULE_PATHNAME', 'masm_change_as_owner' LANGUAGE C;

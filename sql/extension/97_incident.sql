@@ -2,7 +2,7 @@
 
 CREATE FUNCTION masm.as_periods(tstzmultirange) RETURNS tstzmultirange LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN $1;
 CREATE FUNCTION masm.as_periods(tstzrange) RETURNS tstzmultirange LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN multirange($1);
-CREATE FUNCTION masm.as_periods(text) RETURNS tstzmultirange LANGUAGE sql STABLE PARALLEL SAFE RETURN masm.parse_during($1);
+CREATE FUNCTION masm.as_periods(text) RETURNS tstzmultirange LANGUAGE sql STABLE PARALLEL SAFE RETURN masm._parse_during($1);
 COMMENT ON FUNCTION masm.as_periods(tstzmultirange) IS 'incident support: a multirange as it is';
 COMMENT ON FUNCTION masm.as_periods(tstzrange) IS 'incident support: a range as a multirange';
 COMMENT ON FUNCTION masm.as_periods(text) IS 'incident support: a literal as a multirange';

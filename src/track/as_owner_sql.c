@@ -1,6 +1,6 @@
 /*
  * The way in to every tracked model. masm.f(name, ...) checks the caller's rights, and then calls
- * masm.tracked_f(the model's view, ...) as the model's owner, as REFRESH MATERIALIZED VIEW would.
+ * masm._tracked_f(the model's view, ...) as the model's owner, as REFRESH MATERIALIZED VIEW would.
  * So nothing that an owner controls ever runs with the rights of whoever reads or refreshes.
  */
 #include "base/base.h"
@@ -28,8 +28,9 @@ static Oid
 find_view(FunctionCallInfo fcinfo)
 {
 	require_argument(fcinfo, 0, "name");
-	return DatumGetObjectId(OidFunctionCall1Coll(masm_function("find_tracked", 1, (Oid[]){TEXTOID}),
-												 PG_GET_COLLATION(), PG_GETARG_DATUM(0)));
+	return DatumGetObjectId(
+		OidFunctionCall1Coll(masm_function("_find_tracked", 1, (Oid[]){TEXTOID}),
+							 PG_GET_COLLATION(), PG_GETARG_DATUM(0)));
 }
 
 static Oid
@@ -57,7 +58,7 @@ call_tracked(FunctionCallInfo fcinfo, Oid view)
 
 	get_func_signature(public_function, &types, &count);
 	types[0] = REGCLASSOID;
-	fmgr_info(masm_function(psprintf("tracked_%s", get_func_name(public_function)), count, types),
+	fmgr_info(masm_function(psprintf("_tracked_%s", get_func_name(public_function)), count, types),
 			  &function);
 	InitFunctionCallInfoData(*call, &function, count, PG_GET_COLLATION(), NULL, fcinfo->resultinfo);
 	memcpy(call->args, fcinfo->args, count * sizeof(NullableDatum));

@@ -1,4 +1,4 @@
-/* masm.read_batch: takes changed rows from a cursor, as many as fit in memory, and groups them. */
+/* masm._read_batch: takes changed rows from a cursor, as many as fit in memory, and groups them. */
 #include "base/base.h"
 
 #include "catalog/pg_type.h"

@@ -41,7 +41,7 @@ named_queue(const TriggerData *call)
 		((Const *) test->arg)->consttype != REGCLASSOID || !TRIGGER_FIRED_FOR_ROW(call->tg_event) ||
 		!TRIGGER_FIRED_AFTER(call->tg_event))
 		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("masm.enqueue works only in the trigger that masm.track creates"),
+				errmsg("masm._enqueue works only in the trigger that masm.track creates"),
 				errhint("Call masm.track instead."));
 	return DatumGetObjectId(((Const *) test->arg)->constvalue);
 }
@@ -145,7 +145,7 @@ SQL_FUNCTION(masm_enqueue)
 
 	if (!CALLED_AS_TRIGGER(fcinfo))
 		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("masm.enqueue is a trigger function"));
+				errmsg("masm._enqueue is a trigger function"));
 	if (TRIGGER_FIRED_BY_DELETE(call->tg_event) && !is_replaced(call))
 		return PointerGetDatum(NULL);
 

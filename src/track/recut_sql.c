@@ -1,4 +1,4 @@
-/* masm.recut: which stored traces of a key go, and which take their place. */
+/* masm._recut: which stored traces of a key go, and which take their place. */
 #include "base/base.h"
 
 #include "utils/array.h"

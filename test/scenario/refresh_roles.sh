@@ -39,7 +39,7 @@ done
 
 is "$(sql "SELECT FROM masm.refresh('who')" "SELECT events, current_user FROM masm.traces_of('who')")" \
 	"{$owner,$owner}|postgres" "a superuser's refresh runs the expressions as their owner"
-contains "$(sql "SELECT masm.tracked_refresh('masm_who')" 2>&1)" "not a tracked model of this role" "and only so"
+contains "$(sql "SELECT masm._tracked_refresh('masm_who')" 2>&1)" "not a tracked model of this role" "and only so"
 contains "$(as $owner "SELECT masm.track('role', 'log', 'id', 'job', 'set_config(''role'', ''none'', false)', 'at', '1 hour')" \
 	"SELECT masm.refresh('role')")" "cannot set parameter" "an expression cannot take the caller's role"
 as $owner "SELECT masm.untrack('role')" >/dev/null
@@ -68,7 +68,7 @@ is "$(as $owner 'CREATE TABLE log_2 PARTITION OF log DEFAULT' "$(add 100 new)")"
 is "$(sql "SELECT agrees('$reader.log', 'log')")" t "and their rows arrive"
 
 is "$(as $reader 'CREATE TABLE other (LIKE log)' "CREATE TRIGGER other AFTER INSERT OR UPDATE OF id, job, at, step ON other
-	FOR EACH ROW WHEN ('public.masm_log\$queue'::regclass IS NOT NULL) EXECUTE FUNCTION masm.enqueue()" \
+	FOR EACH ROW WHEN ('public.masm_log\$queue'::regclass IS NOT NULL) EXECUTE FUNCTION masm._enqueue()" \
 	'INSERT INTO other TABLE log' "SELECT source, queued_rows FROM masm.status_of('public.log')")" \
 	'log|2' "no other table can feed a model"
 sql "ALTER TABLE $reader.masm_log\$traces OWNER TO postgres"
