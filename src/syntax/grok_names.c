@@ -100,7 +100,7 @@ static const struct
 	{"COMBINEDAPACHELOG", "%{COMMONAPACHELOG} \"%{QUOTED:referrer}\" \"%{QUOTED:agent}\""},
 
 	/* What learned patterns are made of. */
-	{"TOKEN", "\\.?" PIECE "(?:[.:]++" PIECE ")*"},
+	{"TOKEN", "[.:]*+" PIECE "(?:[.:]++" PIECE ")*"},
 	{"VALUE", "%{TOKEN}?(?:" PUNCTUATION "|(?<![^" BREAK ".])" NOT_A_WORD "(?>" PIECE "(?:\\." PIECE
 			  ")*))*?"},
 	{"GAP", "(?:" PUNCTUATION ")+"},

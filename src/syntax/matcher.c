@@ -1,72 +1,98 @@
 /*
- * Three filters keep most nodes from being tried: a table from the next byte to the children that
- * can begin with it, each pattern's literal prefix, and an index of the text that patterns need.
+ * Two filters keep most nodes from being tried: a table from the next byte to the children that
+ * can begin with it, and an index of the text that patterns need. A node that is tried goes to its
+ * shortcut first, and to PCRE2 only if that is unsure.
  */
 #include "base/base.h"
 
 #include "port/pg_bitutils.h"
 #include "utils/builtins.h"
 
-#include "base/bytes.h"
 #include "base/memory.h"
 #include "syntax/literal_index.h"
 #include "syntax/matcher.h"
+#include "syntax/shortcut.h"
 
 /* The row of the table for a line that has ended. */
 #define NO_BYTE 256
 
-/* Searching the index costs about as much as this many patterns that fail. */
-#define MISSES_BEFORE_SEARCH 4
+/* The index is searched once failed attempts have cost about as much. A shortcut costs 1. */
+#define SEARCH_COST 16
+#define REGEX_COST 4
 
 typedef struct Branch
 {
-	const char *prefix; /* must come next in the line */
-	int32 prefix_length;
+	ShortcutStep *shortcut; /* once a line has reached it */
 	int32 child_count;
-	const char *pattern; /* NULL if the prefix is all */
-	Regex *regex;
+	bool floats; /* it may match further on */
 	text *event; /* of a leaf, once it has matched */
 
-	/* Once a line has got past this node. */
+	/* Once a line has got past it. */
 	struct Branch *children;
 	uint64 *by_next_byte; /* a set of children for each */
-	int32 misses_allowed;
+	int32 patience;       /* what may be spent on them before the index is searched */
 	LiteralIndex *index;
-	Literals *child_literals;
 
-	bool floats; /* it may match further on */
-	char **group_names;
 	const SyntaxNode *source;
+	Regex *regex;
+	char **group_names;
 } Branch;
 
 struct Matcher
 {
-	Branch root;
-	MemoryContext context;
 	const char *line;
-	const char *end;
+	int32 length;
 	bool wants_fields;
+	int64 spent; /* on attempts so far */
+	Branch root;
 	Match match;
 	int64 capture_capacity;
+	MemoryContext context;
+	MemoryContext scratch; /* holds a parsed pattern until the next is parsed */
 };
 
-static Literals
-node_init(Branch *node, const SyntaxNode *source)
-{
-	Literals literals = {.prefix = source->text};
+static ShortcutStep always_unsure[] = {{.kind = STEP_UNSURE}, {.kind = STEP_DONE}};
 
-	*node = (Branch){.source = source, .child_count = source->child_count};
-	if (source->is_regex || source->anywhere)
-	{
-		node->pattern = syntax_node_regex(source);
-		literals = literals_of(node->pattern);
-		node->floats = source->anywhere && !literals.is_anchored;
-	}
-	else
-		literals.alternatives = list_make1(list_make1(source->text));
-	node->prefix = node->floats ? "" : literals.prefix;
-	node->prefix_length = (int32) strlen(node->prefix);
-	return literals;
+static Pattern
+parse_node(Matcher *matcher, const SyntaxNode *source)
+{
+	MemoryContext caller = MemoryContextSwitchTo(matcher->scratch);
+
+	CHECK_FOR_INTERRUPTS();
+	MemoryContextReset(matcher->scratch);
+
+	Pattern pattern = source->is_regex ? pattern_parse(syntax_node_regex(source))
+									   : pattern_of_literal(source->text);
+
+	MemoryContextSwitchTo(caller);
+	return pattern;
+}
+
+/* The item that every match begins with, or NULL. */
+static const PatternItem *
+leading_item(const Pattern *pattern, int number)
+{
+	List *items = linitial(pattern->alternatives);
+	const PatternItem *item = number < list_length(items) ? list_nth(items, number) : NULL;
+
+	return list_length(pattern->alternatives) == 1 && item && item->min > 0 ? item : NULL;
+}
+
+static bool
+begins_with_caret(const Pattern *pattern)
+{
+	return leading_item(pattern, 0) && leading_item(pattern, 0)->kind == ITEM_START;
+}
+
+static Branch
+branch_of(const SyntaxNode *source, const Pattern *pattern)
+{
+	bool floats = source->anywhere && !begins_with_caret(pattern);
+
+	return (Branch){.source = source,
+					.child_count = source->child_count,
+					.floats = floats,
+					.shortcut = floats ? always_unsure : NULL};
 }
 
 Matcher *
@@ -75,150 +101,193 @@ matcher_create(const SyntaxNode *root)
 	Matcher *matcher = alloc_zeroed(Matcher, 1);
 
 	matcher->context = CurrentMemoryContext;
+	matcher->scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "masm pattern", ALLOCSET_DEFAULT_SIZES);
 	grow_array(matcher->match.captures, matcher->capture_capacity, 1);
-	node_init(&matcher->root, root);
+
+	Pattern pattern = parse_node(matcher, root);
+
+	matcher->root = branch_of(root, &pattern);
 	return matcher;
 }
 
 static void
-file_by_next_byte(uint64 *table, int32 words, const Branch *child, int32 number)
+file_by_next_byte(Matcher *matcher, Branch *parent, const Branch *child, const Pattern *pattern,
+				  int32 number)
 {
+	const PatternItem *first = leading_item(pattern, begins_with_caret(pattern));
+	int32 words = SET_WORDS(parent->child_count);
 	bool possible[NO_BYTE];
+	bool is_known = false;
 
-	if (child->prefix_length > 0)
+	if (!child->floats && first && first->kind == ITEM_BYTE && !pattern->is_caseless)
 	{
-		set_add(table + (uint8) child->prefix[0] * words, number);
+		set_add(parent->by_next_byte + first->byte * words, number);
 		return;
 	}
+	if (!child->floats)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(matcher->scratch);
 
-	bool is_known = child->pattern && !child->floats && regex_first_bytes(child->pattern, possible);
-
+		is_known = regex_first_bytes(syntax_node_regex(child->source), possible);
+		MemoryContextSwitchTo(caller);
+	}
 	for (int byte = 0; byte <= NO_BYTE; byte++)
 		if (!is_known || (byte < NO_BYTE && possible[byte]))
-			set_add(table + byte * words, number);
+			set_add(parent->by_next_byte + byte * words, number);
 }
 
 static pg_noinline void
-prepare_children(Matcher *matcher, Branch *node)
+prepare_children(Matcher *matcher, Branch *parent)
 {
 	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
-	int32 words = SET_WORDS(node->child_count);
-	Branch *children = alloc_array(Branch, node->child_count);
+	Branch *children = alloc_array(Branch, parent->child_count);
 	int32 floating = 0;
 
-	node->child_literals = alloc_array(Literals, node->child_count);
-	node->by_next_byte = alloc_zeroed(uint64, (NO_BYTE + 1) * words);
-	for (int32 i = 0; i < node->child_count; i++)
+	parent->by_next_byte = alloc_zeroed(uint64, (NO_BYTE + 1) * SET_WORDS(parent->child_count));
+	for (int32 i = 0; i < parent->child_count; i++)
 	{
-		CHECK_FOR_INTERRUPTS();
-		node->child_literals[i] = node_init(&children[i], &node->source->children[i]);
-		file_by_next_byte(node->by_next_byte, words, &children[i], i);
+		Pattern pattern = parse_node(matcher, &parent->source->children[i]);
+
+		children[i] = branch_of(&parent->source->children[i], &pattern);
+		file_by_next_byte(matcher, parent, &children[i], &pattern, i);
 		floating += children[i].floats;
 	}
-	node->misses_allowed = floating > MISSES_BEFORE_SEARCH ? 0 : MISSES_BEFORE_SEARCH;
-	node->children = children;
+	parent->patience = floating * REGEX_COST > SEARCH_COST ? 0 : SEARCH_COST;
+	parent->children = children;
 	MemoryContextSwitchTo(caller);
 }
 
 static pg_noinline void
-prepare_regex(Matcher *matcher, Branch *node)
+prepare_shortcut(Matcher *matcher, Branch *branch)
+{
+	Pattern pattern = parse_node(matcher, branch->source);
+
+	branch->shortcut = shortcut_compile(&pattern, matcher->context);
+}
+
+static void
+prepare_regex(Matcher *matcher, Branch *branch)
 {
 	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
-	Regex *regex = regex_compile(node->pattern, node->floats ? REGEX_ANYWHERE : REGEX_AT_START,
-								 psprintf("node \"%s\"", node->source->name));
+	Regex *regex = regex_compile(syntax_node_regex(branch->source),
+								 branch->floats ? REGEX_ANYWHERE : REGEX_AT_START,
+								 psprintf("node \"%s\"", branch->source->name));
 
-	node->group_names = alloc_array(char *, regex_group_count(regex));
+	branch->group_names = alloc_array(char *, regex_group_count(regex));
 	for (int group = 0; group < regex_group_count(regex); group++)
-		node->group_names[group] = regex_group_name(regex, group);
-	node->regex = regex;
+		branch->group_names[group] = regex_group_name(regex, group);
+	branch->regex = regex;
+	MemoryContextSwitchTo(caller);
+}
+
+static void
+prepare_index(Matcher *matcher, Branch *parent)
+{
+	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
+	Literals *literals = alloc_array(Literals, parent->child_count);
+
+	for (int32 i = 0; i < parent->child_count; i++)
+	{
+		Pattern pattern = parse_node(matcher, parent->children[i].source);
+
+		literals[i] = literals_of(&pattern);
+	}
+	parent->index = literal_index_create(literals, parent->child_count);
 	MemoryContextSwitchTo(caller);
 }
 
 static pg_noinline const uint64 *
-search_index(Matcher *matcher, Branch *node, const char *rest)
+search_index(Matcher *matcher, Branch *parent, int32 at)
 {
-	if (!node->index)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(matcher->context);
-
-		node->index = literal_index_create(node->child_literals, node->child_count);
-		MemoryContextSwitchTo(caller);
-	}
-	return literal_index_search(node->index, rest, (int32) (matcher->end - rest));
+	if (!parent->index)
+		prepare_index(matcher, parent);
+	return literal_index_search(parent->index, matcher->line + at, matcher->length - at);
 }
 
-static pg_noinline void
-keep_captures(Matcher *matcher, const Branch *node, const char *subject)
+static void
+keep_captures(Matcher *matcher, const Branch *branch, int32 at)
 {
 	Match *match = &matcher->match;
-	int32 offset = (int32) (subject - matcher->line);
-	int group_count = regex_group_count(node->regex);
+	int group_count = regex_group_count(branch->regex);
 	Span span;
 
 	grow_array(match->captures, matcher->capture_capacity, match->capture_count + group_count);
 	for (int group = 0; group < group_count; group++)
-		if (regex_group(node->regex, group, &span))
+		if (regex_group(branch->regex, group, &span))
 			match->captures[match->capture_count++] =
-				(Capture){node->group_names[group], {offset + span.start, offset + span.end}};
+				(Capture){branch->group_names[group], {at + span.start, at + span.end}};
+}
+
+static pg_noinline int32
+consume_by_regex(Matcher *matcher, Branch *branch, int32 at)
+{
+	if (unlikely(!branch->regex))
+		prepare_regex(matcher, branch);
+
+	int32 taken = regex_match(branch->regex, matcher->line + at, matcher->length - at);
+
+	matcher->spent += REGEX_COST;
+	if (taken < 0)
+		return SHORTCUT_NO;
+	if (matcher->wants_fields)
+		keep_captures(matcher, branch, at);
+	return at + taken;
 }
 
 static inline bool
-has_prefix(const Matcher *matcher, const Branch *node, const char *rest)
+may_have_fields(const Branch *branch)
 {
-	return node->prefix_length <= matcher->end - rest &&
-		   bytes_equal(rest, node->prefix, node->prefix_length);
+	return branch->source->is_regex && (!branch->regex || regex_group_count(branch->regex) > 0);
 }
 
-/* What a node whose prefix is there leaves of the line, or NULL if it does not match. */
-static inline const char *
-consume(Matcher *matcher, Branch *node, const char *rest)
+/* Where the node's match ends, or SHORTCUT_NO. */
+static inline int32
+consume(Matcher *matcher, Branch *branch, int32 at)
 {
-	if (!node->pattern)
-		return rest + node->prefix_length;
-	if (unlikely(!node->regex))
-		prepare_regex(matcher, node);
+	if (unlikely(!branch->shortcut))
+		prepare_shortcut(matcher, branch);
 
-	int32 taken = regex_match(node->regex, rest, (int32) (matcher->end - rest));
+	int32 end = shortcut_run(branch->shortcut, matcher->line, at, matcher->length);
 
-	if (taken < 0)
-		return NULL;
-	if (matcher->wants_fields)
-		keep_captures(matcher, node, rest);
-	return rest + taken;
+	if (end == SHORTCUT_UNSURE ||
+		(unlikely(matcher->wants_fields) && end >= 0 && may_have_fields(branch)))
+		return consume_by_regex(matcher, branch, at);
+	return end;
 }
 
-static Branch *find_leaf(Matcher *matcher, Branch *parent, const char *rest);
+static Branch *find_leaf(Matcher *matcher, Branch *parent, int32 at);
 
-/* The leaf at or under a node whose prefix is there, or NULL. */
+/* The leaf at or under a node, or NULL. */
 static pg_attribute_always_inline Branch *
-try_node(Matcher *matcher, Branch *node, const char *rest)
+try_branch(Matcher *matcher, Branch *branch, int32 at)
 {
 	int32 capture_count = matcher->match.capture_count;
-	const char *left = consume(matcher, node, rest);
+	int32 end = consume(matcher, branch, at);
 
-	if (!left)
+	if (end < 0)
 		return NULL;
 
-	Branch *leaf = node->child_count == 0 ? node : find_leaf(matcher, node, left);
+	Branch *leaf = branch->child_count == 0 ? branch : find_leaf(matcher, branch, end);
 
 	if (!leaf)
 		matcher->match.capture_count = capture_count;
 	else if (matcher->wants_fields)
-		matcher->match.has_pairs |= node->source->has_pairs;
+		matcher->match.has_pairs |= branch->source->has_pairs;
 	return leaf;
 }
 
 /* MAX_SYNTAX_DEPTH of these small frames fit in the slack that the server leaves on its stack. */
 static Branch *
-find_leaf(Matcher *matcher, Branch *parent, const char *rest)
+find_leaf(Matcher *matcher, Branch *parent, int32 at)
 {
 	if (unlikely(!parent->children))
 		prepare_children(matcher, parent);
 
 	int32 words = SET_WORDS(parent->child_count);
 	const uint64 *candidates =
-		parent->by_next_byte + (rest < matcher->end ? (uint8) *rest : NO_BYTE) * words;
-	int32 misses_left = parent->misses_allowed;
+		parent->by_next_byte + (at < matcher->length ? (uint8) matcher->line[at] : NO_BYTE) * words;
+	int64 search_at = matcher->spent + parent->patience;
 	const uint64 *found = NULL;
 
 	for (int32 word = 0; word < words; word++)
@@ -227,24 +296,21 @@ find_leaf(Matcher *matcher, Branch *parent, const char *rest)
 
 		while (bits)
 		{
-			if (unlikely(misses_left == 0) && !found)
+			if (unlikely(matcher->spent >= search_at) && !found)
 			{
-				found = search_index(matcher, parent, rest);
+				found = search_index(matcher, parent, at);
 				bits &= found[word];
 				continue;
 			}
 
-			Branch *child = &parent->children[word * 64 + pg_rightmost_one_pos64(bits)];
-
-			bits &= bits - 1;
-			if (!has_prefix(matcher, child, rest))
-				continue;
-
-			Branch *leaf = try_node(matcher, child, rest);
+			Branch *leaf = try_branch(
+				matcher, &parent->children[word * 64 + pg_rightmost_one_pos64(bits)], at);
 
 			if (leaf)
 				return leaf;
-			misses_left--;
+			CHECK_FOR_INTERRUPTS();
+			bits &= bits - 1;
+			matcher->spent++;
 		}
 	}
 	return NULL;
@@ -254,16 +320,8 @@ static inline void
 begin_line(Matcher *matcher, const char *line, int32 length, bool wants_fields)
 {
 	matcher->line = line;
-	matcher->end = line + length;
+	matcher->length = length;
 	matcher->wants_fields = wants_fields;
-}
-
-static inline Branch *
-leaf_of_line(Matcher *matcher)
-{
-	Branch *root = &matcher->root;
-
-	return has_prefix(matcher, root, matcher->line) ? try_node(matcher, root, matcher->line) : NULL;
 }
 
 const text *
@@ -271,7 +329,7 @@ matcher_event(Matcher *matcher, const char *line, int32 length)
 {
 	begin_line(matcher, line, length, false);
 
-	Branch *leaf = leaf_of_line(matcher);
+	Branch *leaf = try_branch(matcher, &matcher->root, 0);
 
 	if (!leaf)
 		return NULL;
@@ -292,28 +350,27 @@ matcher_parse(Matcher *matcher, const char *line, int32 length)
 	matcher->match.capture_count = 0;
 	matcher->match.has_pairs = false;
 
-	const Branch *leaf = leaf_of_line(matcher);
+	const Branch *leaf = try_branch(matcher, &matcher->root, 0);
 
 	matcher->match.leaf = leaf ? leaf->source : NULL;
 	return &matcher->match;
 }
 
 static bool
-explain_node(Matcher *matcher, Branch *node, const char *rest, int depth, ReportAttempt report,
-			 void *context)
+explain_branch(Matcher *matcher, Branch *branch, int32 at, int depth, ReportAttempt report,
+			   void *context)
 {
-	const char *left =
-		node->pattern || has_prefix(matcher, node, rest) ? consume(matcher, node, rest) : NULL;
+	int32 end = branch->source->is_regex ? consume_by_regex(matcher, branch, at)
+										 : consume(matcher, branch, at);
 
 	check_stack_depth();
-	report(context, node->source, depth,
-		   (Span){(int32) (rest - matcher->line), left ? (int32) (left - matcher->line) : -1});
-	if (!left || node->child_count == 0)
-		return left != NULL;
-	if (!node->children)
-		prepare_children(matcher, node);
-	for (int32 i = 0; i < node->child_count; i++)
-		if (explain_node(matcher, &node->children[i], left, depth + 1, report, context))
+	report(context, branch->source, depth, (Span){at, end});
+	if (end < 0 || branch->child_count == 0)
+		return end >= 0;
+	if (!branch->children)
+		prepare_children(matcher, branch);
+	for (int32 i = 0; i < branch->child_count; i++)
+		if (explain_branch(matcher, &branch->children[i], end, depth + 1, report, context))
 			return true;
 	return false;
 }
@@ -323,5 +380,5 @@ matcher_explain(Matcher *matcher, const char *line, int32 length, ReportAttempt 
 				void *context)
 {
 	begin_line(matcher, line, length, false);
-	explain_node(matcher, &matcher->root, line, 0, report, context);
+	explain_branch(matcher, &matcher->root, 0, 0, report, context);
 }
