@@ -11,15 +11,9 @@
 /* How much of the line `explain` shows beside a node that refused it. */
 #define SHOWN_BYTES 200
 
-static void *
-prepare_matcher(void *root)
-{
-	return matcher_create(root);
-}
-
 SQL_FUNCTION(masm_event)
 {
-	Matcher *matcher = cached_argument(fcinfo, 0, &syntax_type, prepare_matcher);
+	Matcher *matcher = cached_argument(fcinfo, 0, &syntax_type, matcher_prepare);
 	const text *line = PG_GETARG_TEXT_PP(1);
 	const text *event = matcher_event(matcher, VARDATA_ANY(line), VARSIZE_ANY_EXHDR(line));
 
@@ -46,7 +40,7 @@ parser_of(FunctionCallInfo fcinfo)
 		MemoryContext caller = MemoryContextSwitchTo(function->fn_mcxt);
 		Parser *parser = palloc(sizeof(Parser));
 
-		parser->matchers = value_cache_create(function->fn_mcxt, &syntax_type, prepare_matcher);
+		parser->matchers = value_cache_create(function->fn_mcxt, &syntax_type, matcher_prepare);
 		parser->row = row_begin(fcinfo);
 		function->fn_extra = parser;
 		MemoryContextSwitchTo(caller);
@@ -117,7 +111,7 @@ put_attempt(void *context, const SyntaxNode *node, int depth, Span span)
 
 SQL_FUNCTION(masm_explain)
 {
-	Matcher *matcher = cached_argument(fcinfo, 0, &syntax_type, prepare_matcher);
+	Matcher *matcher = cached_argument(fcinfo, 0, &syntax_type, matcher_prepare);
 	const text *line = PG_GETARG_TEXT_PP(1);
 	Explanation explanation = {
 		.rows = rows_begin(fcinfo), .line = VARDATA_ANY(line), .length = VARSIZE_ANY_EXHDR(line)};

@@ -111,6 +111,12 @@ matcher_create(const SyntaxNode *root)
 	return matcher;
 }
 
+void *
+matcher_prepare(void *root)
+{
+	return matcher_create(root);
+}
+
 static void
 file_by_next_byte(Matcher *matcher, Branch *parent, const Branch *child, const Pattern *pattern,
 				  int32 number)
@@ -322,6 +328,16 @@ begin_line(Matcher *matcher, const char *line, int32 length, bool wants_fields)
 	matcher->line = line;
 	matcher->length = length;
 	matcher->wants_fields = wants_fields;
+}
+
+const SyntaxNode *
+matcher_leaf(Matcher *matcher, const char *line, int32 length)
+{
+	begin_line(matcher, line, length, false);
+
+	const Branch *leaf = try_branch(matcher, &matcher->root, 0);
+
+	return leaf ? leaf->source : NULL;
 }
 
 const text *

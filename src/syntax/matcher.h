@@ -26,6 +26,12 @@ typedef void (*ReportAttempt)(void *context, const SyntaxNode *node, int depth, 
 /* It allocates in the context that is current now, and the tree must last as long. */
 extern Matcher *matcher_create(const SyntaxNode *root);
 
+/* The same, as a value cache calls it. */
+extern void *matcher_prepare(void *root);
+
+/* NULL if nothing matches. */
+extern const SyntaxNode *matcher_leaf(Matcher *matcher, const char *line, int32 length);
+
 /* The leaf's name, or NULL. The text belongs to the matcher. */
 extern const text *matcher_event(Matcher *matcher, const char *line, int32 length);
 

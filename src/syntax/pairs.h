@@ -39,3 +39,9 @@ piece_is(Piece piece, const char *text)
 {
 	return (Size) piece.length == strlen(text) && memcmp(piece.bytes, text, piece.length) == 0;
 }
+
+static inline bool
+pieces_equal(Piece a, Piece b)
+{
+	return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
