@@ -269,8 +269,8 @@ negative_traces(const Traces *traces, int32 count, int64 seed)
 	pg_prng_state random = random_stream(seed, STREAM_NEGATIVES);
 	Mutator *mutator = mutator_create(traces, NULL, &random);
 	TracesBuilder *builder = traces_builder_create();
-	int32 *events = NULL;
-	int64 capacity = 0;
+	int64 capacity = 1;
+	int32 *events = alloc_array(int32, capacity);
 
 	check_size_of_negatives(mutator, count);
 	for (int32 made = 0; made < count; made++)

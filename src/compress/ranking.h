@@ -19,5 +19,6 @@ extern void ranking_remove(Ranking *ranking, int32 state);
 static inline int32
 ranking_lightest(const Ranking *ranking, int32 place)
 {
+	Assert(ranking->states && place < ranking->count);
 	return ranking->states[ranking->count - 1 - place];
 }
