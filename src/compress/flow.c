@@ -64,6 +64,8 @@ flow_focus(Flow *flow, int32 state, Side side)
 {
 	Links *list = flow_links(flow, state, side);
 
+	if (flow->focus == list)
+		return;
 	flow->focus = list;
 	flow->focus_state = state;
 	flow->focus_side = side;
@@ -127,6 +129,7 @@ flow_merge(Flow *flow, int32 kept, int32 gone)
 			pfree(list->items);
 		*list = (Links){0};
 	}
+	flow->focus = NULL;
 	flow->states[kept].visits += from->visits;
 	flow->states[kept].sections += from->sections;
 	from->visits = from->sections = 0;

@@ -57,7 +57,8 @@ typedef struct Flow
 extern Flow *flow_create(const Matrix *matrix, const int32 *state_of);
 extern Flow *flow_copy(const Flow *flow);
 
-/* Indexes one list for flow_focused and flow_add, until the next merge. */
+/* Indexes one list for flow_focused and flow_add, until the next merge. It is free if the list has
+ * the focus already. */
 extern void flow_focus(Flow *flow, int32 state, Side side);
 
 static inline Link *

@@ -65,7 +65,7 @@ group_with(const Merger *merger, int32 state)
 static void
 keep_cheaper(const Merger *merger, Choice *best, int32 state, int32 partner)
 {
-	double cost = risk_of_merge(merger->risk, partner);
+	double cost = risk_of_merge(merger->risk, partner, best->cost);
 
 	if (cost < best->cost - LEAST_SAVING)
 		*best = (Choice){state, partner, cost};

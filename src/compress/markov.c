@@ -32,6 +32,13 @@ typedef struct Search
 	Link *peaks[2]; /* by Side and state: its most probable link */
 	bool *taken;    /* by state: it is in a set of the kind being searched for */
 
+	/*
+	 * By Side and state: below this level it was equal to no other when last compared. Of two
+	 * equal states, the one that changed later is therefore always compared again.
+	 */
+	int *unequal_below[2];
+
+	int level;
 	double threshold;
 	Candidate *candidates;
 	int32 candidate_count;
@@ -39,11 +46,13 @@ typedef struct Search
 	int32 member_count;
 } Search;
 
+/* Notes that a row or a column is new. */
 static void
-find_peak(Search *search, int32 state, Side side)
+refresh_list(Search *search, int32 state, Side side)
 {
 	Link *peak = &search->peaks[side][state];
 
+	search->unequal_below[side][state] = 0;
 	peak->weight = 0;
 	for_each_link(link, flow_links(search->flow, state, side))
 		if (link->weight > peak->weight)
@@ -52,13 +61,13 @@ find_peak(Search *search, int32 state, Side side)
 
 /* A merge changes the rows of the new state's sources and the columns of its targets. */
 static void
-update_peaks(Search *search, int32 state)
+refresh_around(Search *search, int32 state)
 {
 	for_each_side(side)
 	{
-		find_peak(search, state, side);
+		refresh_list(search, state, side);
 		for_each_link(link, flow_links(search->flow, state, side))
-			find_peak(search, link->state, opposite(side));
+			refresh_list(search, link->state, opposite(side));
 	}
 }
 
@@ -93,7 +102,7 @@ find_certain_successors(Search *search)
 	}
 }
 
-/* Whether a list has, within the threshold, each probability that the other has above it. */
+/* Whether a list has each of the other's probabilities, within the threshold. */
 static bool
 covers(Search *search, int32 state, int32 other, Side side)
 {
@@ -109,17 +118,25 @@ covers(Search *search, int32 state, int32 other, Side side)
 }
 
 /* Equation 2. */
-static void
-take_if_equal(Search *search, int32 state, int32 other, Side side)
+static bool
+are_equal(Search *search, int32 state, int32 other, Side side)
 {
 	const Link *peaks = search->peaks[side];
 
-	if (other == BOUNDARY || other == state || search->taken[other] ||
-		fabs(peaks[state].weight - peaks[other].weight) > search->threshold ||
-		!covers(search, state, other, side) || !covers(search, other, state, side))
-		return;
-	search->members[search->member_count++] = other;
-	search->taken[other] = true;
+	return other != BOUNDARY && other != state &&
+		   fabs(peaks[state].weight - peaks[other].weight) <= search->threshold &&
+		   covers(search, state, other, side) && covers(search, other, state, side);
+}
+
+/* Returns whether any state so far, taken or not, is equal. */
+static bool
+take_if_equal(Search *search, int32 state, int32 other, Side side, bool any_equal)
+{
+	if ((any_equal && search->taken[other]) || !are_equal(search, state, other, side))
+		return any_equal;
+	if (!search->taken[other])
+		search->members[search->member_count++] = other;
+	return search->taken[other] = true;
 }
 
 /* An equal list must have the state's peak too, unless that is within the threshold of 0. */
@@ -127,14 +144,17 @@ static void
 take_equal_states(Search *search, int32 state, Side side)
 {
 	const Link *peak = &search->peaks[side][state];
+	bool any_equal = false;
 
 	if (peak->weight <= search->threshold)
 		for (int32 i = 0; i < search->state_count; i++)
-			take_if_equal(search, state, search->states[i], side);
+			any_equal = take_if_equal(search, state, search->states[i], side, any_equal);
 	else
 		for_each_link(link, flow_links(search->flow, peak->state, opposite(side)))
 			if (fabs(link->weight - peak->weight) <= search->threshold)
-				take_if_equal(search, state, link->state, side);
+				any_equal = take_if_equal(search, state, link->state, side, any_equal);
+	if (!any_equal)
+		search->unequal_below[side][state] = search->level + 1;
 }
 
 /* A set is a state and those equal to it, of the states that are in no set yet. */
@@ -147,7 +167,7 @@ find_equal_lists(Search *search, Side side, Reason reason)
 		int32 state = search->states[i];
 		int32 first = search->member_count;
 
-		if (search->taken[state])
+		if (search->level < search->unequal_below[side][state] || search->taken[state])
 			continue;
 		CHECK_FOR_INTERRUPTS();
 		search->taken[state] = true;
@@ -163,6 +183,7 @@ find_equal_lists(Search *search, Side side, Reason reason)
 static bool
 find_candidates(Search *search, int level)
 {
+	search->level = level;
 	search->threshold = (double) level / THRESHOLD_LEVELS + ROUNDING;
 	search->candidate_count = search->member_count = 0;
 	find_certain_successors(search);
@@ -237,6 +258,7 @@ merge_by_markov(MergePlan *plan, const Settings *settings, int32 max_states)
 		.judge = judge_create(trials, partition),
 		.states = alloc_array(int32, size),
 		.peaks = {alloc_zeroed(Link, size), alloc_zeroed(Link, size)},
+		.unequal_below = {alloc_zeroed(int, size), alloc_zeroed(int, size)},
 		.taken = alloc_array(bool, size),
 		.candidates = alloc_array(Candidate, 2 * size),
 		.members = alloc_array(int32, 4 * size),
@@ -247,7 +269,7 @@ merge_by_markov(MergePlan *plan, const Settings *settings, int32 max_states)
 	{
 		search.states[search.state_count++] = state;
 		for_each_side(side)
-			find_peak(&search, state, side);
+			refresh_list(&search, state, side);
 	}
 	while (plan->state_count > max_states)
 	{
@@ -261,6 +283,6 @@ merge_by_markov(MergePlan *plan, const Settings *settings, int32 max_states)
 		step->candidates = search.candidate_count;
 		judge_apply(search.judge, step);
 		drop_merged_states(&search);
-		update_peaks(&search, step->merged[0]);
+		refresh_around(&search, step->merged[0]);
 	}
 }

@@ -115,8 +115,7 @@ averaged_probability(int32 source_event, int32 target_event, void *context)
 	Flow *flow = partition->flow;
 	int32 source = partition_state(partition, source_event);
 
-	if (flow->focus != flow_links(flow, source, SIDE_OUT))
-		flow_focus(flow, source, SIDE_OUT);
+	flow_focus(flow, source, SIDE_OUT);
 	return flow_focused(flow, partition_state(partition, target_event))->weight;
 }
 
@@ -126,10 +125,7 @@ partition_model(Partition *partition)
 	Model *model = markov_model(partition->matrix, partition_states(partition));
 
 	if (partition->averages && partition->state_count < uncompressed_states(partition->matrix))
-	{
-		partition->flow->focus = NULL;
 		markov_set_probabilities(model, averaged_probability, partition);
-	}
 	return model;
 }
 

@@ -16,6 +16,9 @@
 #define LIKELIHOOD_WEIGHT 0.1
 #define TABULATED_COUNTS 4096
 
+/* The links among two states: from each to itself and to the other. */
+#define AMONG_TWO 4
+
 /* The considered state's link with another. */
 typedef struct Cell
 {
@@ -35,14 +38,6 @@ struct Risk
 	int32 *filled;   /* the states whose cells are not zero */
 	int32 filled_count;
 };
-
-/* The terms of one merge's cost. */
-typedef struct Price
-{
-	double shortcuts;
-	double chance; /* products of sections */
-	double bits;   /* of log-likelihood lost */
-} Price;
 
 static double tabulated[TABULATED_COUNTS];
 
@@ -109,16 +104,17 @@ risk_consider(Risk *risk, int32 state)
 	}
 }
 
-/* Each of the two gains the other's links with third states. Returns the partner's self-loop. */
-static inline Cell
-price_side(const Risk *risk, int32 partner, Side side, Price *price)
+/*
+ * Each of the two gains the other's links with third states. Returns their risk times T, and sets
+ * the partner's self-loop.
+ */
+static double
+risk_of_side(const Risk *risk, int32 partner, Side side, Cell *loop)
 {
 	const Cell *cells = risk->cells[side];
 	double new_to_partner = risk->reach[side];
 	double new_to_state = 0;
 	double shortcuts = 0;
-	double bits = 0;
-	Cell loop = {0};
 
 	if (cells[partner].count > 0)
 		new_to_partner -= sections_of(risk, partner);
@@ -126,64 +122,85 @@ price_side(const Risk *risk, int32 partner, Side side, Price *price)
 	{
 		const Cell *cell = &cells[link->state];
 
-		if (link->state == partner)
-			loop = (Cell){link->count, link->weight};
-		else if (link->state == risk->state)
-			continue;
-		else if (link->count == 0)
-			shortcuts += cell->count > 0 ? link->weight : 0;
-		else if (cell->count == 0)
+		/* Which of them has the link is unpredictable, so these multiply rather than branch. */
+		double state_has = cell->count > 0;
+		double partner_has = link->count > 0;
+		double sections = partner_has * sections_of(risk, link->state);
+
+		if (unlikely(link->state == partner))
+			*loop = (Cell){link->count, link->weight};
+		else if (likely(link->state != risk->state))
 		{
-			shortcuts += cell->shortcuts;
-			new_to_state += sections_of(risk, link->state);
-		}
-		else
-		{
-			new_to_partner -= sections_of(risk, link->state);
-			bits += information_of_pooling(link->count, cell->count);
+			shortcuts += state_has * (1 - partner_has) * link->weight +
+						 partner_has * (1 - state_has) * cell->shortcuts;
+			new_to_state += (1 - state_has) * sections;
+			new_to_partner -= state_has * sections;
 		}
 	}
-	price->shortcuts += shortcuts;
-	price->bits -= bits;
-	price->chance +=
-		new_to_partner * sections_of(risk, partner) + new_to_state * sections_of(risk, risk->state);
-	return loop;
+	return shortcuts + (new_to_partner * sections_of(risk, partner) +
+						new_to_state * sections_of(risk, risk->state)) /
+						   risk->sections;
 }
 
-/* The four links among the two become one self-loop. */
-static void
-price_loop(const Risk *risk, int32 partner, Cell partner_loop, Price *price)
+/* The four links among the two become one self-loop. Returns its risk times T. */
+static double
+risk_of_loop(const Risk *risk, int32 partner, const Cell *among)
 {
 	double own = sections_of(risk, risk->state);
 	double other = sections_of(risk, partner);
-	Cell cells[] = {risk->cells[SIDE_OUT][risk->state], risk->cells[SIDE_OUT][partner],
-					risk->cells[SIDE_IN][partner], partner_loop};
-	double chances[] = {own * own, own * other, own * other, other * other};
-	int64 count = cells[0].count + cells[1].count + cells[2].count + cells[3].count;
+	double products[AMONG_TWO] = {own * own, own * other, own * other, other * other};
+	double total = 0;
+	bool allowed = false;
 
-	if (count == 0)
-		return;
-	price->bits -= information(count);
-	for (Size i = 0; i < lengthof(cells); i++)
+	for (int i = 0; i < AMONG_TWO; i++)
 	{
-		price->bits += information(cells[i].count);
-		if (cells[i].count == 0)
-		{
-			price->shortcuts += cells[i].shortcuts;
-			price->chance += chances[i];
-		}
+		if (among[i].count > 0)
+			allowed = true;
+		else
+			total += among[i].shortcuts + products[i] / risk->sections;
 	}
+	return allowed ? total : 0;
+}
+
+/* The log-likelihood that the merge loses, which is never negative. */
+static double
+bits_lost(const Risk *risk, int32 partner, const Cell *among)
+{
+	const FlowState *states = risk->flow->states;
+	double bits = 2 * information_of_pooling(states[risk->state].visits, states[partner].visits);
+	int64 loop = 0;
+
+	for_each_side(side)
+		for_each_link(link, flow_links(risk->flow, partner, side))
+		{
+			int64 count = risk->cells[side][link->state].count;
+
+			if (Min(count, link->count) > 0 && link->state != partner && link->state != risk->state)
+				bits -= information_of_pooling(link->count, count);
+		}
+	for (int i = 0; i < AMONG_TWO; i++)
+	{
+		bits += information(among[i].count);
+		loop += among[i].count;
+	}
+	return bits - information(loop);
 }
 
 double
-risk_of_merge(const Risk *risk, int32 partner)
+risk_of_merge(const Risk *risk, int32 partner, double enough)
 {
-	const FlowState *states = risk->flow->states;
-	Price price = {
-		.bits = 2 * information_of_pooling(states[risk->state].visits, states[partner].visits)};
+	Cell among[AMONG_TWO] = {risk->cells[SIDE_OUT][risk->state], risk->cells[SIDE_OUT][partner],
+							 risk->cells[SIDE_IN][partner]};
+	double cost = 0;
 
-	price_side(risk, partner, SIDE_OUT, &price);
-	price_loop(risk, partner, price_side(risk, partner, SIDE_IN, &price), &price);
-	return (price.shortcuts + price.chance / risk->sections) / risk->sections +
-		   LIKELIHOOD_WEIGHT * price.bits / risk->visits;
+	for_each_side(side)
+	{
+		cost += risk_of_side(risk, partner, side, &among[AMONG_TWO - 1]) / risk->sections;
+		if (cost >= enough)
+			return cost;
+	}
+	cost += risk_of_loop(risk, partner, among) / risk->sections;
+	if (cost >= enough)
+		return cost;
+	return cost + LIKELIHOOD_WEIGHT * bits_lost(risk, partner, among) / risk->visits;
 }

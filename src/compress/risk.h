@@ -10,4 +10,6 @@ extern Risk *risk_create(const Flow *flow);
 
 /* Chooses the state whose merges are priced next. Call it again after the flow changes. */
 extern void risk_consider(Risk *risk, int32 state);
-extern double risk_of_merge(const Risk *risk, int32 partner);
+
+/* It stops adding up once the cost is `enough` to rule the merge out. */
+extern double risk_of_merge(const Risk *risk, int32 partner, double enough);
