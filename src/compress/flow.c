@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "compress/flow.h"
 
-static Flow *
-empty_flow(int32 size)
+Flow *
+flow_empty(int32 size)
 {
 	Flow *flow = alloc_zeroed(Flow, 1);
 
@@ -20,7 +20,7 @@ empty_flow(int32 size)
 Flow *
 flow_create(const Matrix *matrix, const int32 *state_of)
 {
-	Flow *flow = empty_flow(matrix->events.count + 1);
+	Flow *flow = flow_empty(matrix->events.count + 1);
 
 	for (int32 event = 0; event < flow->size; event++)
 	{
@@ -43,20 +43,25 @@ flow_create(const Matrix *matrix, const int32 *state_of)
 	return flow;
 }
 
-Flow *
-flow_copy(const Flow *flow)
+void
+flow_regroup(Flow *flow, const Flow *parts, const int32 *state_of)
 {
-	Flow *copy = empty_flow(flow->size);
-
-	for (int32 state = 0; state < flow->size; state++)
+	flow->focus = NULL;
+	for (FlowState *state = flow->states; state < flow->states + flow->size; state++)
 	{
-		copy->states[state].visits = flow->states[state].visits;
-		copy->states[state].sections = flow->states[state].sections;
-		flow_focus(copy, state, SIDE_OUT);
-		for_each_link(link, flow_links(flow, state, SIDE_OUT))
-			flow_add(copy, link->state, link->count, link->weight);
+		state->links[SIDE_OUT].count = state->links[SIDE_IN].count = 0;
+		state->visits = state->sections = 0;
 	}
-	return copy;
+	for (int32 part = 0; part < flow->size; part++)
+	{
+		if (parts->states[part].visits == 0)
+			continue;
+		flow->states[state_of[part]].visits += parts->states[part].visits;
+		flow->states[state_of[part]].sections += parts->states[part].sections;
+		flow_focus(flow, state_of[part], SIDE_OUT);
+		for_each_link(link, flow_links(parts, part, SIDE_OUT))
+			flow_add(flow, state_of[link->state], link->count, link->weight);
+	}
 }
 
 void

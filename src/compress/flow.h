@@ -55,7 +55,10 @@ typedef struct Flow
 
 /* Each event is in the state state_of[event], or in its own if that is NULL. Weights are 0. */
 extern Flow *flow_create(const Matrix *matrix, const int32 *state_of);
-extern Flow *flow_copy(const Flow *flow);
+extern Flow *flow_empty(int32 size);
+
+/* Overwrites a flow with another of its size, whose states are merged into state_of[state]. */
+extern void flow_regroup(Flow *flow, const Flow *parts, const int32 *state_of);
 
 /* Indexes one list for flow_focused and flow_add, until the next merge. It is free if the list has
  * the focus already. */

@@ -2,7 +2,8 @@
  * Merges the states that cost least to merge.
  *
  * While there are many states, the rarest one joins its cheapest partner. Once there are few,
- * every pair is priced, and each merge is followed by moves that undo earlier choices.
+ * every pair is priced, and each merge is followed by moves that undo earlier choices. The last
+ * merges cost most, so there every pair is tried with its moves.
  */
 #include "base/base.h"
 
@@ -10,65 +11,85 @@
 
 #include "base/memory.h"
 #include "compress/least_risk.h"
+#include "compress/merger.h"
 #include "compress/partition.h"
-#include "compress/ranking.h"
-#include "compress/risk.h"
-#include "compress/shortcuts.h"
 
-/* From this many states down, every pair is priced. */
 #define FEW_STATES 64
+#define LAST_STATES 8
 
 /* What has been merged by the time that this many states are left moves only as a whole. */
 #define MOVABLE_UNITS 192
-#define MOVE_PASSES 5
-
-/* A smaller saving may be a rounding error. */
-#define LEAST_SAVING 1e-12
 
 /* How many links the search for partners may read: in all, and at least for one merge. */
 #define SEARCH_BUDGET 50000000
 #define LEAST_STEP_BUDGET 10000
 
-typedef struct Choice
-{
-	int32 state;
-	int32 partner;
-	double cost;
-} Choice;
-
-typedef struct Merger
+typedef struct Search
 {
 	MergePlan *plan;
+	Merger *merger;
 	Partition *partition;
-	Flow *flow;
-	Risk *risk;
-	const int32 *group_of; /* by state */
-	Ranking *groups;
-	Ranking mergeable; /* the states that are not alone in their groups */
-
+	int32 *unit_of;    /* by event */
 	int32 *priced_for; /* by state: the number of the last step that tried it, from 1 */
 	int64 budget;      /* left for this step */
-
-	Flow *units;    /* the flow as it was when the units were fixed */
-	int32 *unit_of; /* by event */
-	int32 *unit_list;
-	int32 unit_count;
-	int32 *state_of; /* by unit */
-} Merger;
-
-static Ranking *
-group_with(const Merger *merger, int32 state)
-{
-	return &merger->groups[merger->group_of[state]];
-}
+} Search;
 
 static void
-keep_cheaper(const Merger *merger, Choice *best, int32 state, int32 partner)
+try_partner(Search *search, Choice *best, int32 partner)
 {
-	double cost = risk_of_merge(merger->risk, partner, best->cost);
+	const Merger *merger = search->merger;
+	int32 step = search->plan->step_count + 1;
 
-	if (cost < best->cost - LEAST_SAVING)
-		*best = (Choice){state, partner, cost};
+	search->budget--;
+	if (partner == BOUNDARY || partner == best->state || search->priced_for[partner] == step ||
+		merger->group_of[partner] != merger->group_of[best->state])
+		return;
+	search->priced_for[partner] = step;
+	for_each_side(side)
+		search->budget -= flow_links(merger->flow, partner, side)->count;
+	keep_cheaper(merger, best, best->state, partner);
+}
+
+/* Tries the state's busiest neighbour on one side, and the others that share that neighbour. */
+static void
+try_relatives(Search *search, Choice *best, Side side)
+{
+	const Merger *merger = search->merger;
+	Link busiest = {0};
+
+	for_each_link(link, flow_links(merger->flow, best->state, side))
+		if (link->count > busiest.count && link->state != best->state)
+			busiest = *link;
+	try_partner(search, best, busiest.state);
+	for_each_link(link, flow_links(merger->flow, busiest.state, opposite(side)))
+	{
+		if (search->budget <= 0)
+			break;
+		if (link->count > 0)
+			try_partner(search, best, link->state);
+	}
+}
+
+/* A cheap partner is a similar one or a rare one, so in a large group only those are tried. */
+static Choice
+partner_of_rarest(Search *search)
+{
+	const Merger *merger = search->merger;
+	Choice best = {.state = ranking_lightest(&merger->mergeable, 0), .cost = INFINITY};
+	const Ranking *group = group_with(merger, best.state);
+	int64 quarter = Max(SEARCH_BUDGET / merger->flow->size, LEAST_STEP_BUDGET) / 4;
+
+	risk_consider(merger->risk, best.state);
+	search->budget = 0;
+	for_each_side(side)
+	{
+		search->budget += quarter;
+		try_relatives(search, &best, side);
+	}
+	search->budget = Max(search->budget, 0) + 2 * quarter;
+	for (int32 i = 1; i < group->count && search->budget > 0; i++)
+		try_partner(search, &best, ranking_lightest(group, i));
+	return best;
 }
 
 static Choice
@@ -88,174 +109,40 @@ cheapest_pair(const Merger *merger)
 	return best;
 }
 
-static void
-try_partner(Merger *merger, Choice *best, int32 partner)
-{
-	int32 step = merger->plan->step_count + 1;
-
-	merger->budget--;
-	if (partner == BOUNDARY || partner == best->state || merger->priced_for[partner] == step ||
-		merger->group_of[partner] != merger->group_of[best->state])
-		return;
-	merger->priced_for[partner] = step;
-	for_each_side(side)
-		merger->budget -= flow_links(merger->flow, partner, side)->count;
-	keep_cheaper(merger, best, best->state, partner);
-}
-
-/* Tries the state's busiest neighbour on one side, and the others that share that neighbour. */
-static void
-try_relatives(Merger *merger, Choice *best, Side side)
-{
-	Link busiest = {0};
-
-	for_each_link(link, flow_links(merger->flow, best->state, side))
-		if (link->count > busiest.count && link->state != best->state)
-			busiest = *link;
-	try_partner(merger, best, busiest.state);
-	for_each_link(link, flow_links(merger->flow, busiest.state, opposite(side)))
-	{
-		if (merger->budget <= 0)
-			break;
-		if (link->count > 0)
-			try_partner(merger, best, link->state);
-	}
-}
-
-/* A cheap partner is a similar one or a rare one, so in a large group only those are tried. */
 static Choice
-partner_of_rarest(Merger *merger)
+cheapest_refined_pair(Merger *merger)
 {
-	Choice best = {.state = ranking_lightest(&merger->mergeable, 0), .cost = INFINITY};
-	const Ranking *group = group_with(merger, best.state);
-	int64 quarter = Max(SEARCH_BUDGET / merger->flow->size, LEAST_STEP_BUDGET) / 4;
+	Choice best = {.cost = INFINITY};
 
-	risk_consider(merger->risk, best.state);
-	merger->budget = 0;
-	for_each_side(side)
+	for (int32 i = 0; i < merger->mergeable.count; i++)
 	{
-		merger->budget += quarter;
-		try_relatives(merger, &best, side);
+		int32 state = ranking_lightest(&merger->mergeable, i);
+		const Ranking *group = group_with(merger, state);
+
+		for (int32 j = 0; group->states[j] != state; j++)
+		{
+			Choice choice = {.state = state, .partner = group->states[j]};
+
+			choice.cost = merger_try(merger, choice);
+			if (choice.cost < best.cost)
+				best = choice;
+		}
 	}
-	merger->budget = Max(merger->budget, 0) + 2 * quarter;
-	for (int32 i = 1; i < group->count && merger->budget > 0; i++)
-		try_partner(merger, &best, ranking_lightest(group, i));
 	return best;
 }
 
+/* Adds to a step, which the partition has not taken yet, the moves that the merger has made. */
 static void
-rank(Merger *merger, int32 state)
+record_moves(const Search *search, Step *step)
 {
-	ranking_add(group_with(merger, state), state);
-	ranking_add(&merger->mergeable, state);
-}
-
-static void
-unrank(Merger *merger, int32 state)
-{
-	ranking_remove(group_with(merger, state), state);
-	ranking_remove(&merger->mergeable, state);
-}
-
-static void
-drop_if_alone(Merger *merger, int32 state)
-{
-	if (group_with(merger, state)->count == 1)
-		ranking_remove(&merger->mergeable, state);
-}
-
-static void
-fix_units(Merger *merger)
-{
-	Size size = merger->flow->size * sizeof(int32);
-
-	merger->units = flow_copy(merger->flow);
-	merger->unit_of = memcpy(palloc(size), partition_states(merger->partition), size);
-	merger->state_of = palloc0(size);
-	merger->unit_list = alloc_array(int32, MOVABLE_UNITS);
-	for (int32 state = 1; state < merger->flow->size; state++)
-		if (merger->partition->size[state] > 0)
-			merger->unit_list[merger->unit_count++] = state;
-}
-
-/* Takes a unit out of its state, and makes the unused state `spare` of it. */
-static void
-split_unit(Merger *merger, int32 unit, int32 spare)
-{
-	Flow *flow = merger->flow;
-	const FlowState *part = &merger->units->states[unit];
-	int32 state = merger->state_of[unit];
-
-	merger->state_of[unit] = spare;
-	for_each_side(side)
-	{
-		flow_focus(flow, spare, side);
-		for_each_link(link, &part->links[side])
-			if (side == SIDE_OUT || link->state != unit)
-				flow_add(flow, merger->state_of[link->state], link->count, link->weight);
-		flow_focus(flow, state, side);
-		for_each_link(link, flow_links(flow, spare, side))
-			if (side == SIDE_OUT || link->state != spare)
-				flow_add(flow, link->state == spare ? state : link->state, -link->count,
-						 -link->weight);
-	}
-	flow->states[state].visits -= flow->states[spare].visits = part->visits;
-	flow->states[state].sections -= flow->states[spare].sections = part->sections;
-}
-
-/* Moves a unit to the state where it costs least. Returns whether that is a new one. */
-static bool
-move_unit(Merger *merger, int32 unit, int32 spare)
-{
-	int32 state = merger->state_of[unit];
-	const Ranking *group = group_with(merger, state);
-	Choice best = {.cost = INFINITY};
-
-	if (group->count == 1 ||
-		merger->flow->states[state].visits == merger->units->states[unit].visits)
-		return false;
-
-	unrank(merger, state);
-	split_unit(merger, unit, spare);
-	risk_consider(merger->risk, spare);
-	keep_cheaper(merger, &best, spare, state);
-	for (int32 i = 0; i < group->count; i++)
-		keep_cheaper(merger, &best, spare, group->states[i]);
-	rank(merger, state);
-
-	unrank(merger, best.partner);
-	flow_merge(merger->flow, best.partner, spare);
-	rank(merger, best.partner);
-	merger->state_of[unit] = best.partner;
-	return best.partner != state;
-}
-
-/* Adds moves to a step that the partition has not taken yet. */
-static void
-refine(Merger *merger, Step *step)
-{
-	int32 kept = step->merged[0];
-	int32 gone = step->merged[1];
-	const int32 *before = partition_states(merger->partition);
+	const int32 *before = partition_states(search->partition);
 	int64 capacity = 0;
-	bool moved = true;
 
-	for (int32 event = 1; event < merger->flow->size; event++)
-		merger->state_of[merger->unit_of[event]] = before[event] == gone ? kept : before[event];
-
-	for (int pass = 0; pass < MOVE_PASSES && moved; pass++)
+	for (int32 event = 1; event <= search->plan->matrix->events.count; event++)
 	{
-		CHECK_FOR_INTERRUPTS();
-		moved = false;
-		for (int32 i = 0; i < merger->unit_count; i++)
-			moved |= move_unit(merger, merger->unit_list[i], gone);
-	}
+		int32 state = search->merger->state_of[search->unit_of[event]];
 
-	for (int32 event = 1; event < merger->flow->size; event++)
-	{
-		int32 state = merger->state_of[merger->unit_of[event]];
-
-		if (state != (before[event] == gone ? kept : before[event]))
+		if (state != (before[event] == step->merged[1] ? step->merged[0] : before[event]))
 		{
 			grow_array(step->moves, capacity, step->move_count + 1);
 			step->moves[step->move_count++] = (Move){event, state};
@@ -264,53 +151,45 @@ refine(Merger *merger, Step *step)
 }
 
 static void
-take_step(Merger *merger)
+take_step(Search *search)
 {
-	bool few = merger->plan->state_count <= FEW_STATES;
-	Choice choice = few ? cheapest_pair(merger) : partner_of_rarest(merger);
-	Step *step = plan_merge_pair(merger->plan, choice.partner, choice.state,
-								 few ? REASON_CHEAPEST_PAIR : REASON_RAREST_STATE);
+	Merger *merger = search->merger;
+	int32 states = search->plan->state_count;
+	Choice choice = states > FEW_STATES    ? partner_of_rarest(search)
+					: states > LAST_STATES ? cheapest_pair(merger)
+										   : cheapest_refined_pair(merger);
+	Step *step = plan_merge_pair(search->plan, choice.partner, choice.state,
+								 states > FEW_STATES ? REASON_RAREST_STATE : REASON_CHEAPEST_PAIR);
 
 	step->measure = Max(choice.cost, 0);
-	unrank(merger, choice.state);
-	unrank(merger, choice.partner);
-	flow_merge(merger->flow, choice.partner, choice.state);
-	rank(merger, choice.partner);
-	drop_if_alone(merger, choice.partner);
-	if (few)
-		refine(merger, step);
-	partition_apply(merger->partition, step);
+	merger_merge(merger, choice);
+	if (states <= FEW_STATES)
+	{
+		merger_refine(merger, choice.state);
+		record_moves(search, step);
+	}
+	partition_apply(search->partition, step);
 }
 
 void
 merge_by_least_risk(MergePlan *plan, const int32 *group_of, int32 max_states)
 {
-	Flow *flow = flow_create(plan->matrix, NULL);
-	Merger merger = {
+	int32 size = plan->matrix->events.count + 1;
+	Search search = {
 		.plan = plan,
+		.merger = merger_create(plan->matrix, group_of),
 		.partition = partition_create(plan, false),
-		.flow = flow,
-		.risk = risk_create(flow),
-		.group_of = group_of,
-		.groups = alloc_zeroed(Ranking, flow->size),
-		.mergeable = {.flow = flow},
-		.priced_for = alloc_zeroed(int32, flow->size),
+		.unit_of = alloc_array(int32, size),
+		.priced_for = alloc_zeroed(int32, size),
 	};
 
-	add_shortcuts(flow);
-	for (int32 state = 1; state < flow->size; state++)
+	while (plan->state_count > max_states && search.merger->mergeable.count > 0)
 	{
-		CHECK_FOR_INTERRUPTS();
-		group_with(&merger, state)->flow = flow;
-		rank(&merger, state);
-	}
-	for (int32 state = 1; state < flow->size; state++)
-		drop_if_alone(&merger, state);
-
-	while (plan->state_count > max_states && merger.mergeable.count > 0)
-	{
-		if (!merger.units && plan->state_count <= MOVABLE_UNITS)
-			fix_units(&merger);
-		take_step(&merger);
+		if (!search.merger->units && plan->state_count <= MOVABLE_UNITS)
+		{
+			merger_fix_units(search.merger);
+			memcpy(search.unit_of, partition_states(search.partition), size * sizeof(int32));
+		}
+		take_step(&search);
 	}
 }

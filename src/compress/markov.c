@@ -102,18 +102,22 @@ find_certain_successors(Search *search)
 	}
 }
 
-/* Whether a list has each of the other's probabilities, within the threshold. */
+/* Whether the focused list has a link's probability, within the threshold. */
+static inline bool
+matches(const Search *search, const Link *link)
+{
+	const Link *own = flow_focused(search->flow, link->state);
+
+	return fabs(link->weight - (own ? own->weight : 0)) <= search->threshold;
+}
+
 static bool
 covers(Search *search, int32 state, int32 other, Side side)
 {
 	flow_focus(search->flow, state, side);
 	for_each_link(link, flow_links(search->flow, other, side))
-	{
-		const Link *match = flow_focused(search->flow, link->state);
-
-		if (fabs(link->weight - (match ? match->weight : 0)) > search->threshold)
+		if (!matches(search, link))
 			return false;
-	}
 	return true;
 }
 
@@ -123,9 +127,14 @@ are_equal(Search *search, int32 state, int32 other, Side side)
 {
 	const Link *peaks = search->peaks[side];
 
-	return other != BOUNDARY && other != state &&
-		   fabs(peaks[state].weight - peaks[other].weight) <= search->threshold &&
-		   covers(search, state, other, side) && covers(search, other, state, side);
+	if (other == BOUNDARY || other == state ||
+		fabs(peaks[state].weight - peaks[other].weight) > search->threshold)
+		return false;
+	flow_focus(search->flow, state, side);
+
+	/* The other's peak is the likeliest to differ. */
+	return matches(search, &peaks[other]) && covers(search, state, other, side) &&
+		   covers(search, other, state, side);
 }
 
 /* Returns whether any state so far, taken or not, is equal. */
