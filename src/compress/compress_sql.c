@@ -187,6 +187,7 @@ SQL_FUNCTION(masm_compress)
 		Curve curve = curve_of(fcinfo, &request, plan);
 
 		mark_knees(curve);
+		matrix_keep_stored_form(request.matrix);
 		put_steps(rows, plan, curve, announce_stop(curve, request.limits), request.models);
 	}
 	return (Datum) 0;

@@ -34,7 +34,8 @@ describe_change(const Partition *partition, const Step *step, char *const *names
 	if (step->move_count > 0)
 		appendStringInfoString(&out, "; moved ");
 	for (int32 i = 0; i < step->move_count && begin_item(&out, i, step->move_count); i++)
-		appendStringInfo(&out, "\"%s\"", names[step->moves[i].event]);
+		appendStringInfo(&out, "\"%s\" to \"%s\"", names[step->moves[i].event],
+						 names[partition->leader[step->moves[i].state]]);
 	return out.data;
 }
 
@@ -51,13 +52,15 @@ describe_reason(const Step *step, Method method)
 {
 	const char *scope = method == METHOD_PHASES ? " in a phase" : "";
 
+	/* Moves can save more than their merge costs, and rounding can give a negative zero. */
+	double cost = Max(step->measure, 0);
+
 	switch (step->reason)
 	{
 		case REASON_CHEAPEST_PAIR:
-			return psprintf("cheapest pair%s, cost %.4f", scope, step->measure);
+			return psprintf("cheapest pair%s, cost %.4f", scope, cost);
 		case REASON_RAREST_STATE:
-			return psprintf("rarest state and its cheapest partner%s, cost %.4f", scope,
-							step->measure);
+			return psprintf("rarest state and its cheapest partner%s, cost %.4f", scope, cost);
 		case REASON_MODULARITY:
 			return psprintf("closest phases, modularity %.4f lower", Max(-step->measure, 0));
 		case REASON_CERTAIN_SUCCESSOR:

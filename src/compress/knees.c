@@ -55,7 +55,14 @@ mark_corners(Curve curve, int32 left, int32 right, double tolerance, bool *corne
 	mark_corners(curve, farthest, right, tolerance, corner);
 }
 
-/* Marks the sharpest corner that is not a knee yet, if any is sharp enough. */
+/* Two knees a step apart would be one bend. The point is not an end. */
+static bool
+is_near_knee(Curve curve, int32 point)
+{
+	return curve.points[point - 1].knee || curve.points[point].knee || curve.points[point + 1].knee;
+}
+
+/* Marks the sharpest corner that is not at a knee yet, if any is sharp enough. */
 static void
 mark_sharpest(Curve curve, const bool *corner, double tolerance)
 {
@@ -68,7 +75,7 @@ mark_sharpest(Curve curve, const bool *corner, double tolerance)
 	{
 		if (!corner[right])
 			continue;
-		if (middle > 0 && !curve.points[middle].knee && height(curve, middle, left, right) > bend)
+		if (middle > 0 && !is_near_knee(curve, middle) && height(curve, middle, left, right) > bend)
 		{
 			sharpest = middle;
 			bend = height(curve, middle, left, right);

@@ -112,7 +112,8 @@ cheapest_pair(const Merger *merger)
 static Choice
 cheapest_refined_pair(Merger *merger)
 {
-	Choice best = {.cost = INFINITY};
+	Choice best = {0};
+	double least = INFINITY;
 
 	for (int32 i = 0; i < merger->mergeable.count; i++)
 	{
@@ -122,10 +123,18 @@ cheapest_refined_pair(Merger *merger)
 		for (int32 j = 0; group->states[j] != state; j++)
 		{
 			Choice choice = {.state = state, .partner = group->states[j]};
+			double refined;
 
-			choice.cost = merger_try(merger, choice);
-			if (choice.cost < best.cost)
+			risk_consider(merger->risk, state);
+			choice.cost = risk_of_merge(merger->risk, choice.partner, INFINITY);
+			refined = choice.cost - merger_try(merger, choice);
+
+			/* Of merges that lead to the same states, the cheapest is the most direct. */
+			if (refined < least + (choice.cost < best.cost ? LEAST_SAVING : -LEAST_SAVING))
+			{
 				best = choice;
+				least = refined;
+			}
 		}
 	}
 	return best;
@@ -136,6 +145,7 @@ static void
 record_moves(const Search *search, Step *step)
 {
 	const int32 *before = partition_states(search->partition);
+	MemoryContext caller = MemoryContextSwitchTo(search->plan->context);
 	int64 capacity = 0;
 
 	for (int32 event = 1; event <= search->plan->matrix->events.count; event++)
@@ -148,6 +158,7 @@ record_moves(const Search *search, Step *step)
 			step->moves[step->move_count++] = (Move){event, state};
 		}
 	}
+	MemoryContextSwitchTo(caller);
 }
 
 static void
@@ -161,11 +172,11 @@ take_step(Search *search)
 	Step *step = plan_merge_pair(search->plan, choice.partner, choice.state,
 								 states > FEW_STATES ? REASON_RAREST_STATE : REASON_CHEAPEST_PAIR);
 
-	step->measure = Max(choice.cost, 0);
+	step->measure = choice.cost;
 	merger_merge(merger, choice);
 	if (states <= FEW_STATES)
 	{
-		merger_refine(merger, choice.state);
+		step->measure -= merger_refine(merger, choice.state);
 		record_moves(search, step);
 	}
 	partition_apply(search->partition, step);

@@ -9,9 +9,6 @@
 
 #define MOVE_PASSES 5
 
-/* A smaller saving may be a rounding error. */
-#define LEAST_SAVING 1e-12
-
 void
 keep_cheaper(const Merger *merger, Choice *best, int32 state, int32 partner)
 {
@@ -182,16 +179,14 @@ merger_try(Merger *merger, Choice choice)
 {
 	Size size = merger->flow->size * sizeof(int32);
 	int32 *before = memcpy(palloc(size), merger->state_of, size);
-	double cost;
+	double saving;
 
-	risk_consider(merger->risk, choice.state);
-	cost = risk_of_merge(merger->risk, choice.partner, INFINITY);
 	merger_merge(merger, choice);
-	cost -= merger_refine(merger, choice.state);
+	saving = merger_refine(merger, choice.state);
 
 	pfree(merger->state_of);
 	merger->state_of = before;
 	flow_regroup(merger->flow, merger->units, merger->state_of);
 	rank_all(merger);
-	return cost;
+	return saving;
 }

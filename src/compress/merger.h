@@ -4,6 +4,9 @@
 #include "compress/ranking.h"
 #include "compress/risk.h"
 
+/* A smaller saving may be a rounding error. */
+#define LEAST_SAVING 1e-12
+
 /* A merge of `state` into `partner`. */
 typedef struct Choice
 {
@@ -34,7 +37,7 @@ extern void merger_fix_units(Merger *merger);
 /* Moves units to where they cost less, and returns the saving. `spare` is a state not in use. */
 extern double merger_refine(Merger *merger, int32 spare);
 
-/* The cost of a merge after refining it. The merger is left as it was. */
+/* What refining a merge would save. The merger is left as it was. */
 extern double merger_try(Merger *merger, Choice choice);
 
 /* Prices a merge of the state that the risk considers, and keeps it if it is the cheapest yet. */

@@ -78,9 +78,12 @@ MergePlan *
 plan_compression(const Matrix *matrix, const Settings *settings, int32 max_states)
 {
 	MergePlan *plan = plan_create(matrix, settings->method);
+	MemoryContext scratch;
 
 	if (plan->state_count <= max_states)
 		return plan;
+	scratch = new_context("masm method");
+	MemoryContextSwitchTo(scratch);
 	switch (settings->method)
 	{
 		case METHOD_PHASES:
@@ -96,6 +99,8 @@ plan_compression(const Matrix *matrix, const Settings *settings, int32 max_state
 			merge_at_random(plan, settings->seed, max_states);
 			break;
 	}
+	MemoryContextSwitchTo(plan->context);
+	MemoryContextDelete(scratch);
 	return plan;
 }
 

@@ -169,10 +169,8 @@ find_phases(const Matrix *matrix)
 
 		if (pair.gain > 0 && phases.step_count == phases.plan->step_count)
 			phases.step_count++;
-		MemoryContextSwitchTo(caller);
 		plan_merge_pair(phases.plan, pair.state, pair.partner, REASON_MODULARITY)->measure =
 			pair.gain / search.total;
-		MemoryContextSwitchTo(scratch);
 
 		ranking_remove(&search.ranking, pair.state);
 		ranking_remove(&search.ranking, pair.partner);

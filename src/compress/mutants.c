@@ -161,7 +161,7 @@ compare_with_variant(const Mutant *mutant, const int32 *events, const Variant *v
 	{
 		Piece piece = mutant->pieces[i];
 
-		if (events + piece.first == variant->events + done)
+		if (events == variant->events && piece.first == done)
 		{
 			done += piece.end - piece.first;
 			continue;

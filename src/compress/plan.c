@@ -5,16 +5,24 @@
 #include "base/progress.h"
 #include "compress/plan.h"
 
+static void
+check_limit(int32 count, int32 limit, const char *what)
+{
+	if (count > limit)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("cannot compress a matrix of %d %s", count, what),
+				errdetail("The limit is %d.", limit),
+				errhint("Check that the event names hold no ids or other variable text."));
+}
+
 MergePlan *
 plan_create(const Matrix *matrix, Method method)
 {
 	MergePlan *plan = alloc_zeroed(MergePlan, 1);
 
-	if (matrix->events.count > MAX_COMPRESSED_EVENT_TYPES)
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("cannot compress a model of %d event types", matrix->events.count),
-				errdetail("The limit is %d.", MAX_COMPRESSED_EVENT_TYPES),
-				errhint("Check that the event names hold no ids or other variable text."));
+	check_limit(matrix->events.count, MAX_COMPRESSED_EVENT_TYPES, "event types");
+	check_limit(matrix->transition_count, MAX_COMPRESSED_TRANSITIONS, "distinct transitions");
+	plan->context = CurrentMemoryContext;
 	plan->matrix = matrix;
 	plan->method = method;
 	plan->steps = alloc_zeroed(Step, matrix->events.count);
@@ -27,8 +35,9 @@ plan_merge(MergePlan *plan, const int32 *states, int32 count, Reason reason)
 {
 	Step *step = &plan->steps[plan->step_count++];
 	int32 events = plan->matrix->events.count;
+	Size size = count * sizeof(int32);
 
-	step->merged = memcpy(alloc_array(int32, count), states, count * sizeof(int32));
+	step->merged = memcpy(MemoryContextAlloc(plan->context, size), states, size);
 	step->merged_count = count;
 	step->reason = reason;
 	plan->state_count -= count - 1;

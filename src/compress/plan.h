@@ -4,6 +4,7 @@
 #include "matrix/matrix.h"
 
 #define MAX_COMPRESSED_EVENT_TYPES 100000
+#define MAX_COMPRESSED_TRANSITIONS 5000000
 
 /* The start and the end are never merged. */
 #define BOUNDARY_STATES 2
@@ -61,7 +62,8 @@ typedef struct MergePlan
 	Method method;
 	Step *steps;
 	int32 step_count;
-	int32 state_count; /* after the last step */
+	int32 state_count;     /* after the last step */
+	MemoryContext context; /* holds the steps, whichever context is current */
 } MergePlan;
 
 extern MergePlan *plan_create(const Matrix *matrix, Method method);
