@@ -41,7 +41,7 @@ LANGUAGE sql STABLE ROWS 10
 BEGIN ATOMIC
     SELECT substr(c.relname, length('masm_') + 1), n.nspname, c.relowner, c.oid
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-    WHERE c.relname LIKE 'masm\_%' AND c.relkind = 'v' AND c.relpersistence = 'p'
+    WHERE c.relname LIKE 'masm\_%' AND c.relname !~ '[.$]' AND c.relkind = 'v' AND c.relpersistence = 'p'
       AND EXISTS (SELECT FROM pg_attribute a
                   WHERE (a.attrelid, a.attnum, a.atttypid) = (c.oid, 1, 'masm._tracking_format'::regtype));
 END;
@@ -159,11 +159,13 @@ BEGIN ATOMIC
         SELECT g.oid
         FROM pg_trigger consent
         JOIN pg_trigger g ON (g.tgrelid, g.tgfoid) = (consent.tgconstrrelid, consent.tgfoid)
-        JOIN pg_depend d ON (d.classid, d.objid, d.refclassid, d.refobjid) = (g.tableoid, g.oid, 'pg_class'::regclass, consent.tgrelid)
+        JOIN pg_depend d
+          ON (d.classid, d.objid, d.refclassid, d.refobjid) = (g.tableoid, g.oid, 'pg_class'::regclass, consent.tgrelid)
         WHERE consent.tgrelid = to_regclass(t.queue) AND consent.tgfoid = 'masm._enqueue'::regproc
         UNION ALL
         SELECT copy.oid FROM triggers JOIN pg_trigger copy ON copy.tgparentid = triggers.oid)
-    SELECT g.oid, g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'), g.tgattr::int2[]
+    SELECT g.oid, g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'),
+           g.tgattr::int2[]
     FROM triggers JOIN pg_trigger g USING (oid) JOIN pg_class c ON c.oid = g.tgrelid;
 END;
 COMMENT ON FUNCTION masm._tracking_triggers IS 'internal: the tables that feed a model';

@@ -24,9 +24,9 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     max_length constant int := current_setting('max_identifier_length')::int - length('masm_$snapshots');
 BEGIN
-    IF octet_length(model) NOT BETWEEN 1 AND max_length OR model ~ '[$]' THEN
+    IF octet_length(model) NOT BETWEEN 1 AND max_length OR model ~ '[.$]' THEN
         RAISE invalid_name USING MESSAGE = format('"%s" cannot name a tracked model', model),
-            HINT = format('Give a name of 1 to %s bytes with no dollar sign.', max_length);
+            HINT = format('Give a name of 1 to %s bytes with no dot or dollar sign.', max_length);
     ELSIF EXISTS (SELECT FROM masm._tracked_views() v
                   WHERE v.name = model AND (v.schema = _check_model_name.schema OR pg_get_userbyid(v.owner) = current_user))
     THEN
@@ -89,7 +89,8 @@ BEGIN
     END IF;
 
     -- A partitioned table cannot have a unique index on its id alone, so a sample must do.
-    EXECUTE format('SELECT count(id) > count(DISTINCT id) FROM (SELECT %I::text FROM %s LIMIT 1000) sample (id)', id_name, source)
+    EXECUTE format('SELECT count(id) > count(DISTINCT id) FROM (SELECT %I::text FROM %s LIMIT 1000) sample (id)',
+                   id_name, source)
     INTO repeats;
     IF repeats THEN
         RAISE unique_violation USING MESSAGE = format('column "%s" of %s is not unique', id_name, source),
@@ -147,7 +148,8 @@ BEGIN
                 BEGIN ATOMIC SELECT %s FROM (SELECT %s) %I WHERE %s; END',
                t.row_function,
                string_agg(format('masm$%s %s', c.number, format_type(a.atttypid, NULL)), ', ' ORDER BY c.number), outputs,
-               string_agg(format('masm$%s %s AS %I', c.number, 'COLLATE ' || nullif(a.attcollation, 0)::regcollation, c.name),
+               string_agg(format('masm$%s %s AS %I', c.number,
+                                 'COLLATE ' || nullif(a.attcollation, 0)::regcollation, c.name),
                           ', ' ORDER BY c.number),
                (SELECT relname FROM pg_class WHERE oid = source), filter),
         t.search_path)
@@ -162,6 +164,7 @@ BEGIN
     EXECUTE format($sql$
         CREATE TABLE %1$s (
             syntax masm.syntax,
+            connected_at timestamptz,
             is_built boolean NOT NULL DEFAULT false,
             partition_triggers oid[] NOT NULL DEFAULT '{}',
             closed_before timestamptz NOT NULL DEFAULT '-infinity',
@@ -175,7 +178,7 @@ BEGIN
 
         CREATE TABLE %2$s (key text NOT NULL, first_at timestamptz NOT NULL, last_at timestamptz NOT NULL,
                            steps masm.steps NOT NULL);
-        CREATE INDEX ON %2$s (hashtextextended(key, 0), last_at, first_at); -- A key may be too long for an index.
+        CREATE INDEX ON %2$s (hashtextextended(key, 0), last_at); -- A key may be too long for an index.
         CREATE INDEX ON %2$s (first_at);
         CREATE INDEX ON %2$s (last_at);
 
@@ -255,7 +258,7 @@ BEGIN
     PERFORM masm._create_queue(t, source);
     PERFORM masm._create_view(t, schema, jsonb_strip_nulls(expressions));
     PERFORM masm._try_expressions(t);
-    EXECUTE format('UPDATE %s SET syntax = $1, is_built = false', t.state) USING t.syntax;
+    EXECUTE format('UPDATE %s SET syntax = $1, connected_at = now(), is_built = false', t.state) USING t.syntax;
 END $$;
 COMMENT ON FUNCTION masm._connect_source IS 'internal: ties a model to a table';
 

@@ -38,32 +38,32 @@ COMMENT ON FUNCTION masm._source_rows IS 'internal: SQL for the rows of a model'
 CREATE FUNCTION masm._queued_rows(t masm._tracking, weight integer) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    has_removals text := format('EXISTS (SELECT FROM %s WHERE masm$change < 0)', t.queue);
-    summed text := format('(SELECT * FROM (SELECT *, sum(masm$change) OVER same AS masm$sum, row_number() OVER same AS masm$copy
-                                           FROM %s WINDOW same AS (PARTITION BY ROW(%s)::pg_catalog.text COLLATE "C")) s
-                            WHERE masm$copy = 1 AND masm$sum <> 0 OFFSET 0)',
-                          t.queue, masm._column_list(t.columns));
+    summed text := format(
+        '(SELECT * FROM (SELECT *, sum(masm$change) OVER same AS masm$sum, row_number() OVER same AS masm$copy
+                         FROM %s WINDOW same AS (PARTITION BY ROW(%s)::pg_catalog.text COLLATE "C")) s
+          WHERE masm$copy = 1 AND masm$sum <> 0 OFFSET 0)', t.queue, masm._column_list(t.columns));
 BEGIN
     RETURN format('SELECT trace, at, id, text_id, event, is_removed, weight * %4$s AS weight FROM (
-                       SELECT * FROM (%1$s) inserted WHERE NOT %3$s
+                       WITH removal AS (SELECT FROM %3$s WHERE masm$change < 0 LIMIT 1)
+                       SELECT * FROM (%1$s) inserted WHERE NOT EXISTS (TABLE removal)
                        UNION ALL
                        SELECT trace, at, id, text_id, event, sum(weight) < 0, sum(weight)::integer
-                       FROM (%2$s) changed WHERE %3$s
+                       FROM (%2$s) changed WHERE EXISTS (TABLE removal)
                        GROUP BY trace, at, id, text_id, event HAVING sum(weight) <> 0) queued',
                   masm._evaluated_rows(t, t.queue, t.columns, '1'),
-                  masm._evaluated_rows(t, summed, t.columns, 's.masm$sum::integer'), has_removals, weight);
+                  masm._evaluated_rows(t, summed, t.columns, 's.masm$sum::integer'), t.queue, weight);
 END $$;
 COMMENT ON FUNCTION masm._queued_rows IS 'internal: SQL for the rows in a model''s queue';
 
 -- Attaching a table fires no trigger. It is read through the source, on which the owner has rights.
 CREATE FUNCTION masm._partition_rows(t masm._tracking, partitions regclass[]) RETURNS text LANGUAGE sql
-RETURN (SELECT masm._source_rows(t, 0, string_agg(format('(%s)', coalesce(pg_get_partition_constraintdef(p), 'true')), ' OR '))
-        FROM unnest(partitions) p HAVING count(*) > 0);
+RETURN (SELECT masm._source_rows(t, 0, string_agg('(' || condition || ')', ' OR '))
+        FROM unnest(partitions) p, coalesce(pg_get_partition_constraintdef(p), 'true') condition HAVING count(*) > 0);
 COMMENT ON FUNCTION masm._partition_rows IS 'internal: SQL for the rows of some partitions, or NULL';
 
 CREATE FUNCTION masm._rows_since(query text, since timestamptz) RETURNS text LANGUAGE sql STABLE STRICT
-RETURN CASE since WHEN '-infinity' THEN query ELSE format('SELECT * FROM (%s) recent WHERE at >= %L::pg_catalog.timestamptz', query,
-                                                          to_jsonb(since) #>> '{}') END;
+RETURN CASE since WHEN '-infinity' THEN query
+       ELSE format('SELECT * FROM (%s) recent WHERE at >= %L::pg_catalog.timestamptz', query, to_jsonb(since) #>> '{}') END;
 COMMENT ON FUNCTION masm._rows_since IS 'internal: SQL for the rows from a time on';
 
 -- Notes the source's partitions, and returns those that are new. A table that was detached and

@@ -1,5 +1,6 @@
 -- Folding changed rows into traces, and traces into periods.
 --
+-- `(condition) IS TRUE` keeps the planner from an index that would scan the whole history.
 -- Between any two steps, the periods hold exactly the traces that ended before closed_before.
 
 -- Each width is a multiple of the one before, so a long range takes few matrices.
@@ -66,7 +67,7 @@ BEGIN
                 SELECT array_agg(ctid) AS places, array_agg(steps) AS traces
                 FROM (SELECT ctid, steps FROM %1$s s
                       WHERE hashtextextended(s.key, 0) = hashtextextended(b.key, 0) AND s.key = b.key
-                        AND (hashtextextended(s.key, 0), s.last_at) >= (hashtextextended(b.key, 0), b.first_at - $3)
+                        AND s.last_at BETWEEN b.first_at - $3 AND b.last_at + $3 + (SELECT longest FROM %2$s)
                         AND (s.first_at <= b.last_at + $3) IS TRUE OFFSET 0) s) near
             LEFT JOIN LATERAL masm._recut(coalesce(near.traces, '{}'), b.added, b.removed, $4, $5, $6) c ON true),
         inserted AS (INSERT INTO %1$s SELECT key, first_at, last_at, steps FROM cut WHERE steps IS NOT NULL
@@ -75,13 +76,14 @@ BEGIN
                coalesce(array_agg(gone) FILTER (WHERE gone IS NOT NULL), '{}'),
                ARRAY(SELECT ctid FROM inserted WHERE last_at < $6)
         FROM cut
-        $sql$, t.traces)
+        $sql$, t.traces, t.state)
     INTO rows, skipped, late, longest, gone, new
     USING changes, t.search_path, t.idle, (extract(epoch FROM t.idle) * 1000000)::bigint, t.starts, t.closed_before;
 
     PERFORM masm._count_traces(t, new, 'add');
     PERFORM masm._delete_traces(t, gone);
-    EXECUTE format('UPDATE %s SET longest = $1 WHERE longest < $1', t.state) USING longest;
+    EXECUTE format('UPDATE %s SET longest = $1 WHERE longest < $1', t.state)
+    USING make_interval(secs => extract(epoch FROM longest) + 1); -- In seconds, to be the same in any zone.
 END $$;
 COMMENT ON FUNCTION masm._fold_batch IS 'internal: folds in some changed rows; NULL after the last';
 
@@ -112,9 +114,11 @@ BEGIN
         done.closed_traces := done.closed_traces + cardinality(places);
     END LOOP;
 
-    EXECUTE format('UPDATE %s SET is_built = true, closed_before = $1, refreshed_at = $2, rows = rows + $3,
-                                  skipped_rows = skipped_rows + $4, late_rows = late_rows + $5', t.state)
-    USING t.closed_before, started, done.rows, done.skipped_rows, done.late_rows;
+    -- A snapshot from before the trigger lacks rows that no queue has, so the source must be read again.
+    EXECUTE format('UPDATE %s SET is_built = $6 OR connected_at <> now(), closed_before = $1, refreshed_at = $2,
+                                  rows = rows + $3, skipped_rows = skipped_rows + $4, late_rows = late_rows + $5', t.state)
+    USING t.closed_before, started, done.rows, done.skipped_rows, done.late_rows,
+          current_setting('transaction_isolation') = 'read committed';
     RETURN done;
 END $$;
 COMMENT ON FUNCTION masm._fold_changes IS 'internal: brings a model up to date';
@@ -129,7 +133,7 @@ BEGIN
     IF source_state <> 'ok' THEN
         RAISE WARNING 'new rows do not reach tracked model "%": %', t.name, source_state
             USING ERRCODE = 'object_not_in_prerequisite_state',
-                  HINT = 'Enable the trigger and call masm.rebuild, or give the model a table with masm.retrack.';
+                  HINT = 'Enable the trigger and rebuild since it was disabled, or give the model a table with masm.retrack.';
     END IF;
     RETURN masm._fold_changes(t, masm._take_changes(t, ARRAY[masm._pending_rows(t)]), started);
 END $$;

@@ -31,7 +31,8 @@ BEGIN
 END $$;
 COMMENT ON FUNCTION masm._tracked_matrix_of IS 'internal: matrix_of, as the owner';
 
-CREATE FUNCTION masm._bounded_ranges(ranges tstzmultirange) RETURNS TABLE (range tstzrange, first timestamptz, last timestamptz)
+CREATE FUNCTION masm._bounded_ranges(ranges tstzmultirange)
+RETURNS TABLE (range tstzrange, first timestamptz, last timestamptz)
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT r, coalesce(lower(r), '-infinity'), coalesce(upper(r), 'infinity') FROM unnest(ranges) r;
@@ -40,12 +41,13 @@ COMMENT ON FUNCTION masm._bounded_ranges IS 'internal: ranges with bounds that a
 
 CREATE FUNCTION masm._tracked_traces_of(model regclass, during tstzmultirange)
 RETURNS TABLE (trace text, span tstzrange, events text[], open boolean)
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off SET timezone = 'UTC' AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     t masm._tracking := masm._load_tracking(model);
+    earliest constant timestamptz := '0001-01-01 00:00+00';
     -- Where such a trace can begin. Ranges that meet become one, so no trace comes twice.
     beginnings tstzmultirange := (
-        SELECT range_agg(tstzrange(greatest(first, '0001-01-01') - t.longest, greatest(last, '0001-01-01'), '[]'))
+        SELECT range_agg(tstzrange(greatest(first, earliest) - t.longest, greatest(last, earliest), '[]'))
         FROM masm._bounded_ranges(coalesce(during, '{(,)}')));
 BEGIN
     RETURN QUERY EXECUTE format($sql$

@@ -91,7 +91,8 @@ DECLARE
 BEGIN
     IF masm._source_state(t) <> 'source dropped' THEN
         RAISE object_in_use USING MESSAGE = format('tracked model "%s" still has a source', t.name),
-            HINT = format('Drop its trigger on %s first.', (SELECT relation FROM masm._tracking_triggers(t) WHERE is_source));
+            HINT = format('Drop its trigger on %s first.',
+                          (SELECT relation FROM masm._tracking_triggers(t) WHERE is_source));
     END IF;
     PERFORM masm._fold_changes(t, masm._take_changes(t, ARRAY[masm._pending_rows(t)]), clock_timestamp());
     PERFORM masm._disconnect_source(t);

@@ -32,7 +32,7 @@ static const char *const time_keys[] = {
 static bool
 is_in_word(char c)
 {
-	return is_letter(c) || is_digit(c) || is_one_of(c, "._-/@");
+	return is_letter(c) || is_digit(c) || c == '.' || c == '_' || c == '-' || c == '/' || c == '@';
 }
 
 /* Whether a key that names a line's time, as in ts= or "time":, comes just before `value`. */

@@ -44,6 +44,19 @@ add_stored(Recut *recut, ArrayType *array, int *count)
 	return stored;
 }
 
+/* Returns how many there are. */
+static int64
+add_changes(Recut *recut, FunctionCallInfo fcinfo, int argument, int32 origin)
+{
+	if (PG_ARGISNULL(argument))
+		return 0;
+
+	const Steps *steps = value_unpack(&steps_type, PG_GETARG_DATUM(argument));
+
+	recut_add(recut, steps, origin);
+	return steps->count;
+}
+
 /* Notes whether the trace is one that is stored already. */
 static bool
 keep_if_stored(const Steps *trace, StoredTrace *stored)
@@ -60,19 +73,25 @@ keep_if_stored(const Steps *trace, StoredTrace *stored)
 }
 
 static void
-put_new_trace(Rows *rows, const Steps *trace, TimestampTz closed_before)
+put_new_trace(Rows *rows, const Steps *trace, FunctionCallInfo fcinfo, int64 added_count)
 {
+	TimestampTz closed_before = PG_GETARG_TIMESTAMPTZ(ARGUMENT_CLOSED_BEFORE);
 	MemoryContext caller = MemoryContextSwitchTo(rows->row_context);
-	int64 late = 0;
+	int64 added = 0, late = 0;
 
-	for (int64 i = 0; i < trace->count && trace->steps[i].at < closed_before; i++)
-		late += trace->steps[i].origin == ORIGIN_ADDED;
+	for (const Step *step = trace->steps; step < trace->steps + trace->count; step++)
+	{
+		added += step->origin == ORIGIN_ADDED;
+		late += step->origin == ORIGIN_ADDED && step->at < closed_before;
+	}
 	put_null(rows);
 	put_int64(rows, trace->count);
 	put_int64(rows, late);
 	put_datum(rows, TimestampTzGetDatum(trace->steps[0].at));
 	put_datum(rows, TimestampTzGetDatum(trace->steps[trace->count - 1].at));
-	put_datum(rows, value_pack(&steps_type, trace));
+	/* Most often a key's new rows are just one trace, which is packed already. */
+	put_datum(rows, added == trace->count && added == added_count ? PG_GETARG_DATUM(ARGUMENT_ADDED)
+																  : value_pack(&steps_type, trace));
 	MemoryContextSwitchTo(caller);
 	rows_end(rows);
 }
@@ -100,16 +119,13 @@ SQL_FUNCTION(masm_recut)
 	require_argument(fcinfo, ARGUMENT_CLOSED_BEFORE, "closed_before");
 
 	StoredTrace *stored = add_stored(recut, PG_GETARG_ARRAYTYPE_P(ARGUMENT_STORED), &stored_count);
+	int64 added_count = add_changes(recut, fcinfo, ARGUMENT_ADDED, ORIGIN_ADDED);
 
-	if (!PG_ARGISNULL(ARGUMENT_ADDED))
-		recut_add(recut, value_unpack(&steps_type, PG_GETARG_DATUM(ARGUMENT_ADDED)), ORIGIN_ADDED);
-	if (!PG_ARGISNULL(ARGUMENT_REMOVED))
-		recut_add(recut, value_unpack(&steps_type, PG_GETARG_DATUM(ARGUMENT_REMOVED)),
-				  ORIGIN_REMOVED);
+	add_changes(recut, fcinfo, ARGUMENT_REMOVED, ORIGIN_REMOVED);
 	recut_merge(recut);
 	while (recut_next(recut, PG_GETARG_INT64(ARGUMENT_IDLE), starts, &trace))
 		if (!keep_if_stored(&trace, stored))
-			put_new_trace(rows, &trace, PG_GETARG_TIMESTAMPTZ(ARGUMENT_CLOSED_BEFORE));
+			put_new_trace(rows, &trace, fcinfo, added_count);
 	for (int i = 0; i < stored_count; i++)
 		if (!stored[i].stays)
 			put_gone_trace(rows, i, stored);

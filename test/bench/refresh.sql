@@ -56,6 +56,9 @@ CALL bench('refresh, table 100 times as large', $$SELECT masm.refresh('large')$$
 CALL bench('refresh, 100 late rows all over the year', $$SELECT masm.refresh('large')$$, 100,
            before => $$UPDATE large SET step = step || '!' WHERE id IN (SELECT i * (SELECT max(id) / 100 FROM large)
                                                                         FROM generate_series(0, 99) i)$$);
+CALL bench('refresh, 100 keys with a long history', $$SELECT masm.refresh('few_keys')$$, 100, runs => 1,
+           before => $$SELECT masm.track('few_keys', 'short', 'id', 'job % 100', 'step', 'at', '1 s'), masm.refresh('few_keys');
+                       INSERT INTO short SELECT * FROM log_rows(-100, -1)$$);
 CALL bench('rebuild of the last month', $$SELECT masm.rebuild('large', since => '2020-12-01')$$, :n / 12, runs => 1);
 CALL bench('snapshot', $$SELECT masm.snapshot('large', 'all')$$, runs => 1);
 CALL bench('forget a month', $$SELECT masm.forget('large', before => '2020-02-01')$$, :n / 12, runs => 1);
@@ -75,6 +78,9 @@ END $$;
 
 CALL bench('bulk insert', 'INSERT INTO untracked TABLE arrivals', 200000, before => 'TRUNCATE untracked');
 CALL bench('bulk insert, tracked', 'INSERT INTO tracked TABLE arrivals', 200000, 'bulk insert', before => 'TRUNCATE tracked');
+CALL bench('refresh of a backlog', $$SELECT masm.refresh('tracked')$$, 200000, 'first build', runs => 1,
+           before => $$TRUNCATE tracked; CALL track('tracked'); SELECT masm.refresh('tracked');
+                       INSERT INTO tracked TABLE arrivals$$);
 CALL bench('a statement a row', $$SELECT insert_each('untracked')$$, 20000, before => 'TRUNCATE untracked');
 CALL bench('a statement a row, tracked', $$SELECT insert_each('tracked')$$, 20000, 'a statement a row',
            before => 'TRUNCATE tracked');

@@ -95,6 +95,10 @@ is "$(sql "SELECT tracked('log') = rebuilt('log')")" t "and does the work of the
 contains "$(sql 'BEGIN ISOLATION LEVEL REPEATABLE READ' 'SELECT 1' "\\! psql -Xqc \"SELECT masm.refresh('log')\"" \
 	"SELECT masm.refresh('log')" 2>&1)" "could not serialize" "a refresh refuses a snapshot older than the last one"
 
+sql 'CREATE TABLE other (LIKE log)' 'BEGIN ISOLATION LEVEL REPEATABLE READ' 'SELECT' \
+	"\\! psql -Xqc 'INSERT INTO other TABLE log'" "CALL track('other')" "SELECT FROM masm.refresh('other')" COMMIT
+is "$(sql "SELECT agrees('other')")" t "rows that the first refresh was too old to see arrive with the second"
+
 hold_a_refresh
 PGAPPNAME=writer pgbench -n -c 3 -T 100 -f "$CLUSTER/write" &>/dev/null &
 await writer ClientRead

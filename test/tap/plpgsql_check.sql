@@ -10,7 +10,8 @@ CREATE EXTENSION plpgsql_check;
 SELECT no_plan();
 
 SELECT is((SELECT string_agg(format('line %s: %s', lineno, message), E'\n')
-           FROM plpgsql_check_function_tb(p.oid, fatal_errors => false, extra_warnings => true)
+           FROM plpgsql_check_function_tb(p.oid, fatal_errors => false, extra_warnings => true,
+                                          anyelememttype => 'tstzrange', anycompatibletype => 'tstzrange')
            WHERE message !~ 'result of dynamic SQL|is maybe unmodified'), -- It cannot see into EXECUTE.
           NULL, p.oid::regprocedure::text)
 FROM pg_proc p JOIN pg_language l ON l.oid = p.prolang

@@ -89,15 +89,15 @@ CREATE TABLE "odd ""%s"" 'table" ("the id" int, "Time" text, verb text);
 SET search_path = "my tools", public;
 SET timezone = 'Asia/Tokyo';
 SET datestyle = 'SQL, DMY';
-SELECT masm.track('it''s "%I".', '"odd ""%s"" ''table"', id => 'the id', trace => '"Time"::date -- a day',
+SELECT masm.track('it''s "%I"', '"odd ""%s"" ''table"', id => 'the id', trace => '"Time"::date -- a day',
                   event => $$kind_of(verb) || '%s'$$, at => '"Time"', idle => '1 day', filter => $$"Time" <> 'never'$$);
 SET search_path = elsewhere, public;
 SET timezone = 'UTC';
 RESET datestyle;
 INSERT INTO "odd ""%s"" 'table" VALUES (1, '02/03/2020 09:00', 'GET'), (2, 'never', 'GET');
-SELECT FROM masm.refresh('it''s "%I".');
-SELECT FROM masm.rebuild('it''s "%I".', since => '2020-03-01');
-SELECT results_eq($$SELECT trace, lower(span), events FROM masm.traces_of('it''s "%I".')$$,
+SELECT FROM masm.refresh('it''s "%I"');
+SELECT FROM masm.rebuild('it''s "%I"', since => '2020-03-01');
+SELECT results_eq($$SELECT trace, lower(span), events FROM masm.traces_of('it''s "%I"')$$,
                   $$VALUES ('02/03/2020', timestamptz '2020-03-02 00:00+00', '{read%s}'::text[])$$,
                   'the search path, the time zone and the date style are those of track');
 SELECT is(current_setting('timezone') || current_setting('search_path'), 'UTCelsewhere, public', 'the caller keeps its own');
