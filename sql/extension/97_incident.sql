@@ -1,13 +1,13 @@
 -- What was different during an incident, from a tracked model.
 
-CREATE FUNCTION masm.as_periods(tstzmultirange) RETURNS tstzmultirange LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN $1;
-CREATE FUNCTION masm.as_periods(tstzrange) RETURNS tstzmultirange LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN multirange($1);
-CREATE FUNCTION masm.as_periods(text) RETURNS tstzmultirange LANGUAGE sql STABLE PARALLEL SAFE RETURN masm._parse_during($1);
-COMMENT ON FUNCTION masm.as_periods(tstzmultirange) IS 'incident support: a multirange as it is';
-COMMENT ON FUNCTION masm.as_periods(tstzrange) IS 'incident support: a range as a multirange';
-COMMENT ON FUNCTION masm.as_periods(text) IS 'incident support: a literal as a multirange';
+CREATE FUNCTION masm._as_periods(tstzmultirange) RETURNS tstzmultirange LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN $1;
+CREATE FUNCTION masm._as_periods(tstzrange) RETURNS tstzmultirange LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN multirange($1);
+CREATE FUNCTION masm._as_periods(text) RETURNS tstzmultirange LANGUAGE sql STABLE PARALLEL SAFE RETURN masm._parse_during($1);
+COMMENT ON FUNCTION masm._as_periods(tstzmultirange) IS 'internal: a multirange as it is';
+COMMENT ON FUNCTION masm._as_periods(tstzrange) IS 'internal: a range as a multirange';
+COMMENT ON FUNCTION masm._as_periods(text) IS 'internal: a literal as a multirange';
 
-CREATE FUNCTION masm.default_baseline(during tstzmultirange) RETURNS tstzmultirange
+CREATE FUNCTION masm._default_baseline(during tstzmultirange) RETURNS tstzmultirange
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
 BEGIN
     IF isfinite(lower(during)) IS NOT TRUE THEN
@@ -17,9 +17,9 @@ BEGIN
     RETURN (SELECT range_agg(tstzrange(lower(r) - greatest(nullif(upper(r), 'infinity') - lower(r), '24 hours'), lower(r)))
             FROM unnest(during) r WHERE isfinite(lower(r)));
 END $$;
-COMMENT ON FUNCTION masm.default_baseline IS 'incident support: the day before each range, or more before a longer one';
+COMMENT ON FUNCTION masm._default_baseline IS 'internal: the day before each range, or more before a longer one';
 
-CREATE FUNCTION masm.sample_periods(periods tstzmultirange, share float8) RETURNS tstzmultirange
+CREATE FUNCTION masm._sample_periods(periods tstzmultirange, share float8) RETURNS tstzmultirange
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT periods * range_agg(CASE WHEN share < 1 AND isfinite(lower(r)) AND isfinite(upper(r))
@@ -28,7 +28,7 @@ BEGIN ATOMIC
                                     ELSE r END)
     FROM unnest(periods) r, (VALUES (100::float8)) s (slices), generate_series(0, slices::int - 1) slice;
 END;
-COMMENT ON FUNCTION masm.sample_periods IS 'incident support: evenly spaced slices that cover a share of some periods';
+COMMENT ON FUNCTION masm._sample_periods IS 'internal: evenly spaced slices that cover a share of some periods';
 
 CREATE FUNCTION masm.incident(name text, during anyelement, baseline anycompatible DEFAULT NULL::text,
                               excluding tstzmultirange DEFAULT NULL, max_q float8 DEFAULT 0.05,
@@ -38,7 +38,7 @@ DECLARE
     -- The tests use every trace. The baseline's own traces serve only to group the changes.
     sampled_traces constant float8 := 20000;
     sampled_events constant float8 := 2000000;
-    incident tstzmultirange := masm.as_periods(during);
+    incident tstzmultirange := masm._as_periods(during);
     usual tstzmultirange;
     sampled tstzmultirange;
     before masm.matrix;
@@ -47,13 +47,13 @@ BEGIN
     IF isempty(incident) IS NOT FALSE THEN
         RETURN;
     END IF;
-    usual := coalesce(masm.as_periods(baseline), masm.default_baseline(incident)) - incident - coalesce(excluding, '{}');
+    usual := coalesce(masm._as_periods(baseline), masm._default_baseline(incident)) - incident - coalesce(excluding, '{}');
     before := masm.matrix_of(name, usual);
     after := masm.matrix_of(name, incident);
     IF max_q IS NOT NULL AND NOT EXISTS (SELECT FROM masm.diff(before, after, max_q)) THEN
         RETURN;
     END IF;
-    SELECT coalesce(masm.sample_periods(usual, least(sampled_traces / (s.traces + 1), sampled_events / (s.events + 1))), '{}')
+    SELECT coalesce(masm._sample_periods(usual, least(sampled_traces / (s.traces + 1), sampled_events / (s.events + 1))), '{}')
     INTO sampled FROM masm.summary(before) s;
 
     RETURN QUERY SELECT * FROM unnest((
@@ -67,7 +67,7 @@ CREATE FUNCTION masm.incident(name text, during text, baseline anycompatible DEF
                               excluding tstzmultirange DEFAULT NULL, max_q float8 DEFAULT 0.05,
                               examples integer DEFAULT 3) RETURNS SETOF masm.finding
 LANGUAGE sql STABLE ROWS 5 COST 100000 AS $$
-    SELECT * FROM masm.incident(name, masm.as_periods(during), baseline, excluding, max_q, examples)
+    SELECT * FROM masm.incident(name, masm._as_periods(during), baseline, excluding, max_q, examples)
 $$;
 
 COMMENT ON FUNCTION masm.incident(text, anyelement, anycompatible, tstzmultirange, float8, integer)

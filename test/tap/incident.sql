@@ -76,9 +76,9 @@ SELECT is_empty($$SELECT * FROM masm.incident('shop', NULL) UNION ALL SELECT * F
 SELECT throws_ok($$SELECT * FROM masm.incident('shop', '(, 2024-01-01 08:00)')$$, '22023', NULL, 'a range with no start needs a baseline');
 SELECT throws_ok($$SELECT * FROM masm.incident('shop', hours(8, 9), max_q => NULL)$$, '22004', NULL, 'max_q must not be NULL');
 
-SELECT is(masm.default_baseline(tstzmultirange(hours(0, 1), hours(100, 148))), tstzmultirange(hours(-24, 0), hours(52, 100)),
+SELECT is(masm._default_baseline(tstzmultirange(hours(0, 1), hours(100, 148))), tstzmultirange(hours(-24, 0), hours(52, 100)),
           'the default baseline is a day, or as long as the incident');
-SELECT is((SELECT sum(upper(r) - lower(r)) FROM unnest(masm.sample_periods(tstzmultirange(hours(0, 10), hours(20, 30)), 0.1)) r),
+SELECT is((SELECT sum(upper(r) - lower(r)) FROM unnest(masm._sample_periods(tstzmultirange(hours(0, 10), hours(20, 30)), 0.1)) r),
           '2 hours', 'a sample of the baseline covers its share');
 
 -- findings_agg by itself, on more traces than it keeps a bit for. The odd ones come last.
