@@ -4,20 +4,11 @@
  */
 #include "base/base.h"
 
-#include <math.h>
-
 #include "lib/binaryheap.h"
 
 #include "base/memory.h"
 #include "base/progress.h"
 #include "model/elimination.h"
-
-/* A row gains up to f terms, and costs f * f. All rows together may cost this much. */
-#define WORK 1e7
-#define LEAST_FILL 8
-
-/* Once terms have to be dropped, so are all below this share of their row. */
-#define NEGLIGIBLE 1e-5
 
 typedef struct Term
 {
@@ -50,6 +41,7 @@ typedef struct Work
 	int32 fill;
 	int32 rank;
 	double stop;
+	double negligible_share;
 	double negligible;
 	double *weights;     /* by rank; 0 where there is no term */
 	int32 *moved_to;     /* by rank: the last row with a move of its own there, plus 1 */
@@ -205,16 +197,17 @@ load_row(Work *work, const Chain *chain, const int32 *ranks, int32 node)
 		add_weight(work, ranks[move->target], move->probability);
 		leaving += move->target == node ? 0 : move->probability;
 	}
-	work->negligible = chain->size > work->fill ? leaving * NEGLIGIBLE : 0;
+	work->negligible = leaving * work->negligible_share;
 }
 
 Elimination *
-eliminate(const Chain *chain)
+eliminate(const Chain *chain, int32 fill, double negligible_share)
 {
 	int32 size = chain->size;
 	Elimination *elimination = alloc_array(Elimination, 1);
 	int32 *ranks = alloc_array(int32, size);
-	Work work = {.fill = (int32) Max(sqrt(WORK / size), LEAST_FILL),
+	Work work = {.fill = fill,
+				 .negligible_share = negligible_share,
 				 .weights = alloc_zeroed(double, size),
 				 .moved_to = alloc_zeroed(int32, size),
 				 .earlier = binaryheap_allocate(size, lowest_first, NULL),

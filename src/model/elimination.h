@@ -9,7 +9,11 @@
 
 typedef struct Elimination Elimination;
 
-extern Elimination *eliminate(const Chain *chain);
+/*
+ * A row gains up to `fill` terms before it and keeps as many after it, at a cost of their square.
+ * Terms below the negligible share of their row are dropped too.
+ */
+extern Elimination *eliminate(const Chain *chain, int32 fill, double negligible_share);
 
 /* Turns the gain at each node into the expected gain from it, as far as the elimination is exact.
  */

@@ -82,14 +82,38 @@ after_header(const char *text)
 	return NULL;
 }
 
-/* Names are in order, so any that begin alike are neighbours. */
-static bool
-is_shared(const Events *events, int32 event, Size length)
+/* Names are in order: finds where those with a prefix begin (order 0), or end (order 1). */
+static int32
+first_not_below(const Events *events, const char *prefix, Size length, int order)
 {
-	const char *name = events->names[event];
+	int32 low = 1;
+	int32 high = events->count + 1;
 
-	return (event > 1 && strncmp(name, events->names[event - 1], length) == 0) ||
-		   (event < events->count && strncmp(name, events->names[event + 1], length) == 0);
+	while (low < high)
+	{
+		int32 middle = low + (high - low) / 2;
+
+		if (strncmp(events->names[middle], prefix, length) < order)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/*
+ * Whether what comes before `rest` can go: most events begin with it, or several do and it looks
+ * like a time and a program before a message.
+ */
+static bool
+is_shared_header(const Events *events, const char *name, const char *rest)
+{
+	const char *text = name + mark_length(name);
+	int32 sharing = first_not_below(events, name, rest - name, 1) -
+					first_not_below(events, name, rest - name, 0);
+
+	return sharing > 1 &&
+		   (sharing * 2 > events->count || (first_lettered_word(text) > text && is_letter(*rest)));
 }
 
 typedef enum Trim
@@ -110,7 +134,7 @@ trim_name(const Events *events, int32 event, Trim trim)
 	const char *text = name + mark_length(name);
 	const char *rest = trim == TRIM_HEADER ? after_header(text) : NULL;
 
-	if (!rest || !is_shared(events, event, rest - name))
+	if (!rest || !is_shared_header(events, name, rest))
 		rest = first_lettered_word(text);
 	return *rest ? psprintf("%.*s%s", mark_length(name), name, rest) : name;
 }

@@ -19,14 +19,29 @@
 #define LEAST_DIRECTIONS 8
 #define DIRECTION_BYTES ((Size) 256 << 20)
 
-/* Residuals relative to the answer: the aim, and what will do once rounding stalls the search. */
+/* The residual to reach, relative to the answer. Any more may hide a large error. */
 #define AIM 1e-14
-#define ENOUGH 1e-10
+
+/* After a round that met its aim, what is left up to this is rounding in the residual itself. */
+#define ROUNDING 1e-10
+
+/* The first elimination is cheap: it takes this many operations, and drops small terms. */
+#define FIRST_WORK 1e7
+#define FIRST_NEGLIGIBLE 1e-5
+#define LEAST_FILL 8
+
+/* A round that shrinks the residual less than this calls for a fuller one, within a memory bound.
+ */
+#define GOOD_ROUND 1e-4
+#define FILL_GROWTH 3
+#define MOST_TERMS 8000000
 
 typedef struct Solver
 {
 	const Chain *chain;
 	Elimination *elimination;
+	MemoryContext elimination_context;
+	int32 fill;
 	int32 direction_count;
 	double *directions[DIRECTIONS + 1]; /* orthonormal; allocated as they are needed */
 
@@ -122,8 +137,8 @@ add_direction(Solver *solver, int32 last)
 	return fabs(solver->goal[last + 1]);
 }
 
-/* The first direction is that of the residual, whose length is given. */
-static void
+/* The first direction is that of the residual, whose length is given. True if it met its aim. */
+static bool
 improve(Solver *solver, double *x, double residual, double aim)
 {
 	int32 count = 0;
@@ -138,6 +153,7 @@ improve(Solver *solver, double *x, double residual, double aim)
 		add_multiple(solver->goal, -distance, solver->columns[count], count);
 		add_multiple(x, distance, solver->directions[count], solver->chain->size);
 	}
+	return residual <= aim;
 }
 
 static double
@@ -152,33 +168,59 @@ find_residual(Solver *solver, const double *gains, const double *x)
 	return normalise(residual, solver->chain->size);
 }
 
+static void
+prepare_elimination(Solver *solver, int32 fill, double negligible_share)
+{
+	MemoryContext caller = MemoryContextSwitchTo(solver->elimination_context);
+
+	MemoryContextReset(solver->elimination_context);
+	solver->fill = fill;
+	solver->elimination = eliminate(solver->chain, fill, negligible_share);
+	MemoryContextSwitchTo(caller);
+}
+
+static Solver *
+solver_create(const Chain *chain)
+{
+	Solver *solver = alloc_zeroed(Solver, 1);
+	Size fitting = DIRECTION_BYTES / (chain->size * sizeof(double));
+	int32 fill = (int32) Max(sqrt(FIRST_WORK / chain->size), LEAST_FILL);
+
+	solver->chain = chain;
+	solver->elimination_context = new_context("masm elimination");
+	solver->direction_count = (int32) Min(Max(fitting, LEAST_DIRECTIONS), DIRECTIONS);
+	solver->directions[0] = alloc_array(double, chain->size);
+	prepare_elimination(solver, fill, fill < chain->size ? FIRST_NEGLIGIBLE : 0);
+	return solver;
+}
+
 double *
 expected_gains(const Chain *chain, const double *gains)
 {
-	Solver *solver = alloc_zeroed(Solver, 1);
+	Solver *solver = solver_create(chain);
 	double *x = alloc_array(double, chain->size);
-	Size fitting = DIRECTION_BYTES / (chain->size * sizeof(double));
+	int32 most_fill = Min(MOST_TERMS / chain->size, chain->size);
 	double last_residual = INFINITY;
+	bool met_aim = false;
 
-	solver->chain = chain;
-	solver->elimination = eliminate(chain);
-	solver->direction_count = (int32) Min(Max(fitting, LEAST_DIRECTIONS), DIRECTIONS);
-	solver->directions[0] = alloc_array(double, chain->size);
 	memcpy(x, gains, chain->size * sizeof(double));
 	elimination_solve(solver->elimination, x);
-
 	for (int32 round = 0; round < MAX_SOLVER_ROUNDS; round++)
 	{
 		double residual = find_residual(solver, gains, x);
 		double length = sqrt(dot_product(x, x, chain->size));
-		bool stalled = residual > last_residual / 2;
 
 		if (!isfinite(residual + length))
 			break;
-		if (residual <= length * (stalled ? ENOUGH : AIM))
+		if (residual <= length * (met_aim ? ROUNDING : AIM))
 			return x;
 		report_progress("solving the chain", round, 0);
-		improve(solver, x, residual, length * AIM);
+		if (residual > last_residual * GOOD_ROUND && solver->fill < most_fill)
+		{
+			prepare_elimination(solver, Min(solver->fill * FILL_GROWTH, most_fill), 0);
+			residual = find_residual(solver, gains, x);
+		}
+		met_aim = improve(solver, x, residual, length * AIM);
 		last_residual = residual;
 	}
 	ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),

@@ -125,11 +125,16 @@ static bool
 is_fan(const Graph *graph, GraphShown shown)
 {
 	const Degree *degrees = graph_degrees(graph);
+	int32 *children = alloc_zeroed(int32, graph->node_count); /* that have no other way in */
 	int32 widest = 0;
+	const Arrow *arrow;
 
-	for (int32 node = 0; node < graph->node_count; node++)
-		widest = Max(widest, degrees[node].out);
-	return widest >= WIDE_FAN && widest * 2 > shown.nodes;
+	for (int32 place = 0; (arrow = graph_next_arrow(graph, &place)) != NULL;)
+	{
+		children[arrow->source] += arrow->target != arrow->source && degrees[arrow->target].in == 1;
+		widest = Max(widest, children[arrow->source]);
+	}
+	return widest >= WIDE_FAN && widest * 2 >= shown.nodes;
 }
 
 Graph

@@ -27,6 +27,9 @@ SELECT bag_eq($$SELECT id, word FROM words, models WHERE masm.accepts(model, let
               'a model accepts its paths and nothing else');
 SELECT bag_eq($$SELECT id, word FROM words, models WHERE NOT EXISTS (SELECT FROM masm.replay(model, letters(word)) WHERE NOT allowed)$$,
               'TABLE accepted', 'replay agrees');
+SELECT is_empty($$SELECT id FROM models, masm.evaluate(model, (SELECT masm.traces_agg(letters(word)) FROM words WHERE word <> ''), traces_of('x'))
+                  WHERE NOT near(recall, (SELECT count(*) FROM accepted a WHERE a.id = models.id AND word <> '') / 363.0) OR specificity <> 1$$,
+                'and so does evaluate, which works on event numbers');
 SELECT is_empty($$SELECT * FROM (SELECT id, word, event, state, lag(state, 1, 0) OVER (PARTITION BY id, word ORDER BY position) AS before
                                  FROM accepted JOIN models USING (id), masm.replay(model, letters(word))) r
                   WHERE NOT EXISTS (SELECT FROM edges e WHERE (e.id, source, target) = (r.id, before, state) AND event = ANY (events))$$,

@@ -78,9 +78,9 @@ SELECT shape, matrix_from(format(
 FROM (VALUES ('random', 'SELECT i, CASE j WHEN 0 THEN i % 3000 ELSE draw(j, i, 3000) END + 1, 1 + draw(9, i + j, 50)
                          FROM generate_series(1, 3000) i, generate_series(0, 2) j'),
              ('grid', 'SELECT i, i + j, 1 FROM generate_series(1, 2500) i, unnest(ARRAY[1, 50]) j WHERE i + j <= 2500'),
-             ('clusters', 'SELECT i + 1, i / 30 * 30 + CASE j WHEN 0 THEN (i + 1) % 30 ELSE draw(j, i, 30) END + 1, 1000
-                           FROM generate_series(0, 2999) i, generate_series(0, 2) j
-                           UNION ALL SELECT i * 30 + 1, draw(5, i, i * 30) + 1, 1 FROM generate_series(1, 99) i')) shapes (shape, links);
+             ('clusters', 'SELECT i + 1, i / 50 * 50 + CASE j WHEN 0 THEN (i + 1) % 50 ELSE draw(j, i, 50) END + 1, 1000
+                           FROM generate_series(0, 9999) i, generate_series(0, 2) j
+                           UNION ALL SELECT i * 50 + 1, i * 50 - draw(5, i, 50), 1 FROM generate_series(1, 199) i')) shapes (shape, links);
 
 SELECT ok(near(steps, events + 1, 1e-7), 'the steps from the start are the length of the trace: ' || shape)
 FROM tangles, masm.summary(m), masm.steps_to_end(m) WHERE state = 0;

@@ -57,6 +57,8 @@ SELECT is(names('<*> su: opened', '<*> su: closed', '<*> sshd: opened', '<*> ssh
 SELECT is(names('<*> x', '<*> <*> x', 'x'), ARRAY['<*> <*> x', '<*> x', 'x'], 'and so do placeholders');
 SELECT is(names('<*> could not open file: denied', '<*> could not open file: missing'),
           ARRAY['could not open file: denied', 'could not open file: missing'], 'a sentence is no header');
+SELECT is(names('image <*>: in use', 'image <*>: gone', 'a', 'b'), ARRAY['a', 'b', 'image <*>: gone', 'image <*>: in use'],
+          'nor is the subject of a few events');
 SELECT is(names('?<*> app: hello', '?<*> app: bye'), ARRAY['?bye', '?hello'], 'the mark of an input stays');
 SELECT is(names('db pool: open', 'db pool: shut'), ARRAY['db pool: open', 'db pool: shut'], 'short names stay as they are');
 SELECT is(names('start', 'end', 'end (1)'), ARRAY['end (1)', 'end (1) (2)', 'start (3)'], 'no event takes another state''s name');
