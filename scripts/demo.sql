@@ -19,8 +19,13 @@ SELECT keys IS NOT NULL AS has_key, keys, array_to_string(keys, ', ') AS key_nam
 FROM (SELECT (SELECT keys FROM masm.correlations('TABLE events') ORDER BY rank LIMIT 1)) best (keys) \gset
 
 \if :has_key
-    \echo Traces are cut by the key :key_names.
-    CREATE TABLE traces AS SELECT id, conversation AS trace FROM masm.conversations('TABLE events', :'keys');
+    -- A line that is linked to no other has no order to show.
+    CREATE TABLE traces AS
+    SELECT id, conversation AS trace
+    FROM (SELECT *, count(*) OVER (PARTITION BY conversation) AS size FROM masm.conversations('TABLE events', :'keys')) sized
+    WHERE size > 1;
+    SELECT count(*) AS linked, (SELECT count(*) FROM events) AS lines FROM traces \gset
+    \echo Traces are cut by the key :key_names. It links :linked of the :lines lines, and the model is of those.
 \else
     \echo No field is a key, so the file is one trace.
     CREATE TABLE traces AS SELECT id, 1 AS trace FROM events;
@@ -28,7 +33,7 @@ FROM (SELECT (SELECT keys FROM masm.correlations('TABLE events') ORDER BY rank L
 \echo
 
 CREATE TABLE fitted AS
-SELECT matrix, masm.fit(matrix, max_states => 12) AS model
+SELECT matrix, masm.fit(matrix, max_states => 14) AS model
 FROM (SELECT masm.matrix_agg(trace, id, event) AS matrix FROM events JOIN traces USING (id)) counted;
 
 \pset title 'Counted'
