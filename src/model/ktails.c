@@ -124,7 +124,14 @@ classify_futures(const Traces *traces, int32 k)
 	IntMap *pairs = intmap_create();
 
 	for (int32 length = 1; length < k; length *= 2)
+	{
+		int32 known = pairs->count;
+
 		lengthen(&futures, Min(length, k - length), pairs);
+		/* If that split no class, no longer future will. */
+		if (pairs->count == known)
+			break;
+	}
 	return futures;
 }
 
@@ -159,12 +166,15 @@ ktails(const Traces *traces, int32 k)
 	if (traces->variant_count == 0)
 		return automaton_create(MODEL_IOLTS, traces->events, 1, NULL, 0, 0);
 
+	MemoryContext scratch = new_context("masm ktails");
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	Futures futures = classify_futures(traces, k);
 	EdgeCounter counter = {.departures = intmap_create(), .numbers = intmap_create()};
 	int32 *state_of_class = alloc_array(int32, futures.class_count);
 	int32 state_count = 0;
 	int32 place = futures.stem_length + 1;
 
+	MemoryContextSwitchTo(caller);
 	grow_array(counter.edges, counter.capacity, 1);
 	memset(state_of_class, -1, futures.class_count * sizeof(int32));
 	state_of_class[futures.classes[0]] = state_count++;
@@ -185,6 +195,10 @@ ktails(const Traces *traces, int32 k)
 			source = *target;
 		}
 	}
-	return automaton_create(MODEL_IOLTS, traces->events, state_count, counter.edges,
-							counter.numbers->count, traces->trace_count);
+
+	int32 edge_count = counter.numbers->count;
+
+	MemoryContextDelete(scratch);
+	return automaton_create(MODEL_IOLTS, traces->events, state_count, counter.edges, edge_count,
+							traces->trace_count);
 }

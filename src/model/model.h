@@ -13,8 +13,8 @@
 #include "matrix/matrix.h"
 
 #define INITIAL_STATE 0
-#define MAX_STATES 10000000
-#define MAX_EDGES 10000000
+#define MAX_STATES 5000000
+#define MAX_EDGES 5000000
 
 typedef enum ModelKind
 {

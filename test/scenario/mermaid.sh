@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Mermaid draws every flowchart, and log text stays text.
+# Mermaid draws every diagram, and log text stays text.
 source test/tap.sh
 source test/svg.sh
 
@@ -22,6 +22,10 @@ missing_names() {
 trace="string_to_array(:'names', chr(10))"
 is "$(svg "SELECT masm.to_mermaid(masm.matrix_agg($trace), prune => false)" | missing_names)" "" "names in states"
 is "$(svg "SELECT masm.to_mermaid(masm.ktails(masm.traces_agg($trace)), prune => false)" | missing_names)" "" "names on edges"
+
+messages="format('SELECT id, name AS event, jsonb_build_object() AS fields, 1 AS conversation, name AS source, name || 2 AS target
+	FROM unnest(%L::text[]) WITH ORDINALITY u (name, id)', $trace)"
+is "$(svg "SELECT masm.sequence_diagram($messages, 1)" | missing_names)" "" "names in a sequence diagram"
 
 picture=$(svg "SELECT masm.to_mermaid(masm.matrix_agg(1, now() + i * interval '1 s', i, name), max_states => 6, durations => true)
 	FROM unnest(ARRAY['', E' \\x01', E'two\\nlines', 'a', 'b', 'c', 'd', 'e']) WITH ORDINALITY u (name, i)")

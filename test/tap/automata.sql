@@ -67,6 +67,9 @@ SELECT bag_eq($$WITH RECURSIVE trees AS (SELECT words, masm.prefix_tree(traces_o
                 FROM cases, string_to_table(words, ' ') word, generate_series(0, length(word)) i WHERE k = 0 GROUP BY 1, 2$$,
               'a prefix tree has a state for each prefix');
 
+SELECT throws_like($$SELECT masm.prefix_tree(masm.traces_agg(array_fill('a'::text, '{5000000}')))$$,
+                   '%more than 5000000 states%', 'a model has a limit');
+
 CREATE VIEW nothing AS SELECT '{"events": [], "variants": []}'::masm.traces AS t;
 SELECT is(size(masm.ktails(t)) || ' ' || size(masm.prefix_tree(t)), '1/0 1/0', 'no traces give one state') FROM nothing;
 
