@@ -13,6 +13,9 @@
 /* How far to look for a line end at once, so that a file with only one kind is not rescanned. */
 #define SEARCH_SIZE 512
 
+/* The server's check reads all that it is given, even past a bad byte, and there may be many. */
+#define REPAIR_SIZE 32
+
 LineReader *
 lines_open(Stream *stream)
 {
@@ -82,7 +85,7 @@ typedef int (*CopyText)(LineReader *reader, char *bytes, int length);
 static int
 copy_valid(LineReader *reader, char *bytes, int length)
 {
-	int valid = pg_encoding_verifymbstr(PG_UTF8, bytes, length);
+	int valid = pg_encoding_verifymbstr(PG_UTF8, bytes, Min(length, REPAIR_SIZE));
 
 	append_to_line(reader, &reader->spare, bytes, valid);
 	return valid;

@@ -6,6 +6,7 @@
 #include "base/base.h"
 
 #include "access/htup_details.h"
+#include "access/xact.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_type.h"
 #include "nodes/value.h"
@@ -13,6 +14,7 @@
 #include "utils/acl.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
+#include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
 #include "base/function.h"
@@ -102,9 +104,14 @@ SQL_FUNCTION(masm_read_as_owner)
 
 SQL_FUNCTION(masm_change_as_owner)
 {
+	/* Like any volatile function, this sees what its own statement has done, such as track. */
+	CommandCounterIncrement();
+	PushActiveSnapshot(GetTransactionSnapshot());
+
 	Oid view = find_view(fcinfo);
 	Oid owner = owner_of(view);
 
+	PopActiveSnapshot();
 	if (!has_privs_of_role(GetUserId(), owner))
 		ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 				errmsg("must be owner of tracked model \"%s\"", string_argument(fcinfo, 0)),

@@ -49,6 +49,9 @@ FROM long_log, unnest('{UTF8,EUC_JP}'::text[]) encoding GROUP BY encoding;
 SELECT is(lines(utf8('x' || repeat(E'\r\n', 70000))), 'x'::text || array_fill(''::text, '{69999}'),
           'CRLF astride two chunks is one line end');
 
+SELECT ok(lines(utf8(repeat('日', 99)) || decode(repeat('00', 1000000), 'hex')) = ARRAY[repeat('日', 99) || repeat('\x00', 1000000)],
+          'the run of NULs that a crash leaves in a file');
+
 SELECT results_eq($$SELECT (masm.records(c)).line FROM (VALUES (utf8(E'a\nb')), (utf8('c'))) v (c)$$,
                   '{a,b,c}'::text[], 'in a select list, over several logs');
 

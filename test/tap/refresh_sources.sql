@@ -123,7 +123,8 @@ SELECT is(events_of('parsed'), '(web,7){accepted,closed} (web,8){closed}', 'a re
 
 -- A row that an expression fails on costs its writer nothing, and the refresh loses nothing.
 CREATE TABLE texts (id int, at text);
-SELECT masm.track('texts', 'texts', 'id', trace => '1', event => 'id', at => 'at', idle => '1 hour');
+SELECT masm.track('texts', 'texts', 'id', trace => '1', event => 'id', at => 'at', idle => '1 hour'),
+       masm.refresh('texts');
 INSERT INTO texts VALUES (1, '2020-01-01'), (2, 'soon');
 SELECT throws_ok($$SELECT masm.refresh('texts')$$, '22007');
 UPDATE texts SET at = '2020-01-01' WHERE id = 2;
