@@ -45,9 +45,11 @@ psql:
 	@scripts/cluster psql
 
 bench:
+	@scripts/packages build data
 	@scripts/cluster -c shared_buffers=4GB test/bench/run $(TOPICS)
 
 study:
+	@scripts/packages build data
 	@scripts/cluster scripts/study "$(DATA)"
 
 lint:
