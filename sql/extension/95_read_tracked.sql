@@ -44,7 +44,7 @@ RETURNS TABLE (trace text, span tstzrange, events text[], open boolean)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     t masm._tracking := masm._load_tracking(model);
-    earliest constant timestamptz := '0001-01-01 00:00+00';
+    earliest constant timestamptz := timestamptz '0001-01-01 00:00+00';
     -- Where such a trace can begin. Ranges that meet become one, so no trace comes twice.
     beginnings tstzmultirange := (
         SELECT range_agg(tstzrange(greatest(first, earliest) - t.longest, greatest(last, earliest), '[]'))
