@@ -4,19 +4,19 @@ CREATE TYPE masm.syntax;
 
 CREATE FUNCTION masm.syntax_in(cstring) RETURNS masm.syntax
 AS 'MODULE_PATHNAME', 'masm_syntax_in' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.syntax_in IS 'reads a syntax from JSON';
+COMMENT ON FUNCTION masm.syntax_in IS 'text input';
 
 CREATE FUNCTION masm.syntax_out(masm.syntax) RETURNS cstring
 AS 'MODULE_PATHNAME', 'masm_syntax_out' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.syntax_out IS 'writes a syntax as JSON';
+COMMENT ON FUNCTION masm.syntax_out IS 'text output';
 
 CREATE FUNCTION masm.syntax_recv(internal) RETURNS masm.syntax
 AS 'MODULE_PATHNAME', 'masm_syntax_recv' LANGUAGE c STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.syntax_recv IS 'reads a syntax from its binary form';
+COMMENT ON FUNCTION masm.syntax_recv IS 'binary input';
 
 CREATE FUNCTION masm.syntax_send(masm.syntax) RETURNS bytea
 AS 'MODULE_PATHNAME', 'masm_syntax_send' LANGUAGE c STABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.syntax_send IS 'writes a syntax in its binary form';
+COMMENT ON FUNCTION masm.syntax_send IS 'binary output';
 
 CREATE TYPE masm.syntax (
     INPUT = masm.syntax_in, OUTPUT = masm.syntax_out,
@@ -27,11 +27,11 @@ COMMENT ON TYPE masm.syntax IS 'a tree of literals and patterns that names the e
 
 CREATE FUNCTION masm.syntax_agg_step(internal, text, text) RETURNS internal
 AS 'MODULE_PATHNAME', 'masm_syntax_agg_step' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION masm.syntax_agg_step IS 'part of syntax_agg';
+COMMENT ON FUNCTION masm.syntax_agg_step IS 'aggregate support';
 
 CREATE FUNCTION masm.syntax_agg_final(internal) RETURNS masm.syntax
 AS 'MODULE_PATHNAME', 'masm_syntax_agg_final' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.syntax_agg_final IS 'part of syntax_agg';
+COMMENT ON FUNCTION masm.syntax_agg_final IS 'aggregate support';
 
 CREATE AGGREGATE masm.syntax_agg(event text, pattern text) (
     STYPE = internal, SFUNC = masm.syntax_agg_step, FINALFUNC = masm.syntax_agg_final,

@@ -2,27 +2,27 @@
 
 CREATE FUNCTION masm.learn_syntax_step(internal, text) RETURNS internal
 AS 'MODULE_PATHNAME', 'masm_learn_syntax_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 20;
-COMMENT ON FUNCTION masm.learn_syntax_step(internal, text) IS 'part of learn_syntax';
+COMMENT ON FUNCTION masm.learn_syntax_step(internal, text) IS 'aggregate support';
 
 CREATE FUNCTION masm.learn_syntax_step(internal, text, masm.syntax) RETURNS internal
 AS 'MODULE_PATHNAME', 'masm_learn_syntax_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 20;
-COMMENT ON FUNCTION masm.learn_syntax_step(internal, text, masm.syntax) IS 'part of learn_syntax';
+COMMENT ON FUNCTION masm.learn_syntax_step(internal, text, masm.syntax) IS 'aggregate support';
 
 CREATE FUNCTION masm.learn_syntax_combine(internal, internal) RETURNS internal
 AS 'MODULE_PATHNAME', 'masm_learn_syntax_combine' LANGUAGE c IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION masm.learn_syntax_combine(internal, internal) IS 'part of learn_syntax';
+COMMENT ON FUNCTION masm.learn_syntax_combine(internal, internal) IS 'aggregate support';
 
 CREATE FUNCTION masm.learn_syntax_serialize(internal) RETURNS bytea
 AS 'MODULE_PATHNAME', 'masm_learn_syntax_serialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.learn_syntax_serialize(internal) IS 'part of learn_syntax';
+COMMENT ON FUNCTION masm.learn_syntax_serialize(internal) IS 'aggregate support';
 
 CREATE FUNCTION masm.learn_syntax_deserialize(bytea, internal) RETURNS internal
 AS 'MODULE_PATHNAME', 'masm_learn_syntax_deserialize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.learn_syntax_deserialize(bytea, internal) IS 'part of learn_syntax';
+COMMENT ON FUNCTION masm.learn_syntax_deserialize(bytea, internal) IS 'aggregate support';
 
 CREATE FUNCTION masm.learn_syntax_final(internal) RETURNS masm.syntax
 AS 'MODULE_PATHNAME', 'masm_learn_syntax_final' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION masm.learn_syntax_final(internal) IS 'part of learn_syntax';
+COMMENT ON FUNCTION masm.learn_syntax_final(internal) IS 'aggregate support';
 
 CREATE AGGREGATE masm.learn_syntax(line text) (
     STYPE = internal, SFUNC = masm.learn_syntax_step, FINALFUNC = masm.learn_syntax_final,

@@ -101,8 +101,8 @@ static const struct
 
 	/* What learned patterns are made of. */
 	{"TOKEN", "[.:]*+" PIECE "(?:[.:]++" PIECE ")*"},
-	{"VALUE", "%{TOKEN}?(?:" PUNCTUATION "|(?<![^" BREAK ".])" NOT_A_WORD "(?>" PIECE "(?:\\." PIECE
-			  ")*))*?"},
+	{"VALUE", "(?:%{TOKEN}|(?=" PUNCTUATION "|$))(?:" PUNCTUATION "|(?<![^" BREAK ".])" NOT_A_WORD
+			  "(?>" PIECE "(?:\\." PIECE ")*))*?"},
 	{"GAP", "(?:" PUNCTUATION ")+"},
 	{"QUOTED", "(?:[^\"\\\\]++|\\\\.)*+"},
 	{"BRACKETED", "(?:[^\\[\\]]++|\\[(?:[^\\[\\]]++|\\[[^\\[\\]]*+\\])*+\\])*+"},

@@ -8,6 +8,7 @@
 #include "port/pg_bitutils.h"
 #include "utils/builtins.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "syntax/literal_index.h"
 #include "syntax/matcher.h"
@@ -16,12 +17,19 @@
 /* The row of the table for a line that has ended. */
 #define NO_BYTE 256
 
-/* The index is searched once failed attempts have cost about as much. A shortcut costs 1. */
-#define SEARCH_COST 16
-#define REGEX_COST 4
+/*
+ * Searching the index costs about as much as this many failed attempts. On a short line, or for
+ * patterns that scan the line themselves, it also costs less than one call to PCRE2.
+ */
+#define MISSES_BEFORE_SEARCH 8
+#define SHORT_LINE 512
+#define FEW_CHILDREN 4
 
 typedef struct Branch
 {
+	uint64 opening; /* the literal bytes among its first eight */
+	uint64 opening_mask;
+	int32 literal_length;   /* if the opening is all of it, else -1 */
 	ShortcutStep *shortcut; /* once a line has reached it */
 	int32 child_count;
 	bool floats; /* it may match further on */
@@ -30,7 +38,6 @@ typedef struct Branch
 	/* Once a line has got past it. */
 	struct Branch *children;
 	uint64 *by_next_byte; /* a set of children for each */
-	int32 patience;       /* what may be spent on them before the index is searched */
 	LiteralIndex *index;
 
 	const SyntaxNode *source;
@@ -43,7 +50,6 @@ struct Matcher
 	const char *line;
 	int32 length;
 	bool wants_fields;
-	int64 spent; /* on attempts so far */
 	Branch root;
 	Match match;
 	int64 capture_capacity;
@@ -84,15 +90,47 @@ begins_with_caret(const Pattern *pattern)
 	return leading_item(pattern, 0) && leading_item(pattern, 0)->kind == ITEM_START;
 }
 
+static void
+find_opening(Branch *branch, const Pattern *pattern)
+{
+	char bytes[sizeof(uint64)] = {0}, mask[sizeof(uint64)] = {0};
+	int first = begins_with_caret(pattern);
+	int literals = 0;
+
+	for (int i = 0; i < (int) sizeof(uint64); i++)
+	{
+		const PatternItem *item = leading_item(pattern, first + i);
+
+		if (!item || item->max != 1 ||
+			!(item->kind == ITEM_BYTE || (item->kind == ITEM_CLASS && !item->members.has_others)))
+			break;
+		if (item->kind == ITEM_BYTE && item->byte != '\0')
+		{
+			bytes[i] = (char) item->byte;
+			mask[i] = (char) PG_UINT8_MAX;
+			literals++;
+		}
+	}
+	branch->opening = load64(bytes);
+	branch->opening_mask = load64(mask);
+	if (!branch->source->is_regex && literals == list_length(linitial(pattern->alternatives)))
+		branch->literal_length = literals;
+}
+
 static Branch
 branch_of(const SyntaxNode *source, const Pattern *pattern)
 {
 	bool floats = source->anywhere && !begins_with_caret(pattern);
 
-	return (Branch){.source = source,
-					.child_count = source->child_count,
-					.floats = floats,
-					.shortcut = floats ? always_unsure : NULL};
+	Branch branch = {.source = source,
+					 .child_count = source->child_count,
+					 .floats = floats,
+					 .literal_length = -1,
+					 .shortcut = floats ? always_unsure : NULL};
+
+	if (!floats && !pattern->is_caseless)
+		find_opening(&branch, pattern);
+	return branch;
 }
 
 Matcher *
@@ -148,8 +186,6 @@ prepare_children(Matcher *matcher, Branch *parent)
 {
 	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
 	Branch *children = alloc_array(Branch, parent->child_count);
-	int32 floating = 0;
-
 	parent->by_next_byte = alloc_zeroed(uint64, (NO_BYTE + 1) * SET_WORDS(parent->child_count));
 	for (int32 i = 0; i < parent->child_count; i++)
 	{
@@ -157,9 +193,7 @@ prepare_children(Matcher *matcher, Branch *parent)
 
 		children[i] = branch_of(&parent->source->children[i], &pattern);
 		file_by_next_byte(matcher, parent, &children[i], &pattern, i);
-		floating += children[i].floats;
 	}
-	parent->patience = floating * REGEX_COST > SEARCH_COST ? 0 : SEARCH_COST;
 	parent->children = children;
 	MemoryContextSwitchTo(caller);
 }
@@ -233,7 +267,6 @@ consume_by_regex(Matcher *matcher, Branch *branch, int32 at)
 
 	int32 taken = regex_match(branch->regex, matcher->line + at, matcher->length - at);
 
-	matcher->spent += REGEX_COST;
 	if (taken < 0)
 		return SHORTCUT_NO;
 	if (matcher->wants_fields)
@@ -247,30 +280,25 @@ may_have_fields(const Branch *branch)
 	return branch->source->is_regex && (!branch->regex || regex_group_count(branch->regex) > 0);
 }
 
-/* Where the node's match ends, or SHORTCUT_NO. */
 static inline int32
-consume(Matcher *matcher, Branch *branch, int32 at)
+run_shortcut(Matcher *matcher, Branch *branch, int32 at)
 {
 	if (unlikely(!branch->shortcut))
 		prepare_shortcut(matcher, branch);
-
-	int32 end = shortcut_run(branch->shortcut, matcher->line, at, matcher->length);
-
-	if (end == SHORTCUT_UNSURE ||
-		(unlikely(matcher->wants_fields) && end >= 0 && may_have_fields(branch)))
-		return consume_by_regex(matcher, branch, at);
-	return end;
+	return shortcut_run(branch->shortcut, matcher->line, at, matcher->length);
 }
 
 static Branch *find_leaf(Matcher *matcher, Branch *parent, int32 at);
 
-/* The leaf at or under a node, or NULL. */
+/* The leaf at or under a node, or NULL. `end` is what its shortcut gave. */
 static pg_attribute_always_inline Branch *
-try_branch(Matcher *matcher, Branch *branch, int32 at)
+enter(Matcher *matcher, Branch *branch, int32 at, int32 end)
 {
 	int32 capture_count = matcher->match.capture_count;
-	int32 end = consume(matcher, branch, at);
 
+	if (end == SHORTCUT_UNSURE ||
+		(unlikely(matcher->wants_fields) && end >= 0 && may_have_fields(branch)))
+		end = consume_by_regex(matcher, branch, at);
 	if (end < 0)
 		return NULL;
 
@@ -278,9 +306,29 @@ try_branch(Matcher *matcher, Branch *branch, int32 at)
 
 	if (!leaf)
 		matcher->match.capture_count = capture_count;
-	else if (matcher->wants_fields)
+	else if (unlikely(matcher->wants_fields))
 		matcher->match.has_pairs |= branch->source->has_pairs;
 	return leaf;
+}
+
+/* The next eight bytes, with zeros past the end of the line. */
+static inline uint64
+next_bytes(const Matcher *matcher, int32 at)
+{
+	char padded[sizeof(uint64)] = {0};
+
+	if (likely(matcher->length - at >= (int32) sizeof(uint64)))
+		return load64(matcher->line + at);
+	for (int32 i = at; i < matcher->length; i++)
+		padded[i - at] = matcher->line[i];
+	return load64(padded);
+}
+
+static inline bool
+search_beats_regex(const Matcher *matcher, const Branch *parent, const Branch *child, int32 at)
+{
+	return parent->child_count > FEW_CHILDREN &&
+		   (child->floats || matcher->length - at <= SHORT_LINE);
 }
 
 /* MAX_SYNTAX_DEPTH of these small frames fit in the slack that the server leaves on its stack. */
@@ -293,8 +341,9 @@ find_leaf(Matcher *matcher, Branch *parent, int32 at)
 	int32 words = SET_WORDS(parent->child_count);
 	const uint64 *candidates =
 		parent->by_next_byte + (at < matcher->length ? (uint8) matcher->line[at] : NO_BYTE) * words;
-	int64 search_at = matcher->spent + parent->patience;
+	uint64 next = next_bytes(matcher, at);
 	const uint64 *found = NULL;
+	int32 misses = 0;
 
 	for (int32 word = 0; word < words; word++)
 	{
@@ -302,24 +351,43 @@ find_leaf(Matcher *matcher, Branch *parent, int32 at)
 
 		while (bits)
 		{
-			if (unlikely(matcher->spent >= search_at) && !found)
+			int bit = pg_rightmost_one_pos64(bits);
+			Branch *child = &parent->children[word * 64 + bit];
+
+			bits &= bits - 1;
+			if ((next & child->opening_mask) != child->opening)
+				continue;
+
+			int32 end = child->literal_length >= 0 ? at + child->literal_length
+												   : run_shortcut(matcher, child, at);
+
+			if (unlikely(end < 0) && !found &&
+				(misses >= MISSES_BEFORE_SEARCH ||
+				 (end == SHORTCUT_UNSURE && search_beats_regex(matcher, parent, child, at))))
 			{
 				found = search_index(matcher, parent, at);
 				bits &= found[word];
-				continue;
+				if (!(found[word] >> bit & 1))
+					continue;
 			}
 
-			Branch *leaf = try_branch(
-				matcher, &parent->children[word * 64 + pg_rightmost_one_pos64(bits)], at);
+			Branch *leaf = enter(matcher, child, at, end);
 
 			if (leaf)
 				return leaf;
 			CHECK_FOR_INTERRUPTS();
-			bits &= bits - 1;
-			matcher->spent++;
+			misses++;
 		}
 	}
 	return NULL;
+}
+
+static pg_attribute_always_inline Branch *
+leaf_of_line(Matcher *matcher)
+{
+	Branch *root = &matcher->root;
+
+	return enter(matcher, root, 0, root->literal_length == 0 ? 0 : run_shortcut(matcher, root, 0));
 }
 
 static inline void
@@ -335,7 +403,7 @@ matcher_leaf(Matcher *matcher, const char *line, int32 length)
 {
 	begin_line(matcher, line, length, false);
 
-	const Branch *leaf = try_branch(matcher, &matcher->root, 0);
+	const Branch *leaf = leaf_of_line(matcher);
 
 	return leaf ? leaf->source : NULL;
 }
@@ -345,7 +413,7 @@ matcher_event(Matcher *matcher, const char *line, int32 length)
 {
 	begin_line(matcher, line, length, false);
 
-	Branch *leaf = try_branch(matcher, &matcher->root, 0);
+	Branch *leaf = leaf_of_line(matcher);
 
 	if (!leaf)
 		return NULL;
@@ -366,7 +434,7 @@ matcher_parse(Matcher *matcher, const char *line, int32 length)
 	matcher->match.capture_count = 0;
 	matcher->match.has_pairs = false;
 
-	const Branch *leaf = try_branch(matcher, &matcher->root, 0);
+	const Branch *leaf = leaf_of_line(matcher);
 
 	matcher->match.leaf = leaf ? leaf->source : NULL;
 	return &matcher->match;
@@ -376,8 +444,8 @@ static bool
 explain_branch(Matcher *matcher, Branch *branch, int32 at, int depth, ReportAttempt report,
 			   void *context)
 {
-	int32 end = branch->source->is_regex ? consume_by_regex(matcher, branch, at)
-										 : consume(matcher, branch, at);
+	int32 end = branch->source->is_regex || branch->floats ? consume_by_regex(matcher, branch, at)
+														   : run_shortcut(matcher, branch, at);
 
 	check_stack_depth();
 	report(context, branch->source, depth, (Span){at, end});

@@ -22,50 +22,58 @@ load_vector(const uint8 *bytes)
 }
 
 static inline bool
-all_set(Vector lanes)
+none_set(SignedVector lanes)
 {
-	return (load64((const char *) &lanes) & load64((const char *) &lanes + 8)) == PG_UINT64_MAX;
+	return (load64((const char *) &lanes) | load64((const char *) &lanes + sizeof(uint64))) == 0;
 }
 
-static inline Vector
-lanes_allowed(const Window *window, Vector bytes)
+static inline SignedVector
+lanes_refused(const Window *window, Vector bytes)
 {
-	return (Vector) ((bytes - window->low[0] <= window->width[0]) |
-					 (bytes - window->low[1] <= window->width[1]) |
-					 (bytes - window->low[2] <= window->width[2]));
+	return ((SignedVector) (bytes + window->shift[0]) > window->limit[0]) &
+		   ((SignedVector) (bytes + window->shift[1]) > window->limit[1]) &
+		   ((SignedVector) (bytes + window->shift[2]) > window->limit[2]);
 }
 
 /* For a short block whose window would begin before the line. */
 static pg_noinline bool
-block_matches_early(const ShortcutStep *block, const uint8 *bytes)
+block_matches_early(const Window *window, const uint8 *bytes)
 {
-	uint8 padded[VECTOR_SIZE] = {0};
+	for (int lane = -window->offset; lane < VECTOR_SIZE; lane++, bytes++)
+	{
+		bool is_refused = true;
 
-	memcpy(padded + VECTOR_SIZE - block->min, bytes, block->min);
-	return all_set(lanes_allowed(block->windows, load_vector(padded)));
+		for (int range = 0; range < RANGES_PER_BYTE; range++)
+			is_refused &= (int8) (*bytes + window->shift[range][lane]) > window->limit[range][lane];
+		if (is_refused)
+			return false;
+	}
+	return true;
 }
 
 static inline bool
 block_matches(const ShortcutStep *block, Subject line, int32 at)
 {
+	const Window *window = block->windows;
+	const Window *last = window + block->count - 1;
+	const uint8 *bytes = line.bytes + at;
+
 	if (block->min > line.length - at)
 		return false;
 	if (unlikely(at + block->min < VECTOR_SIZE))
-		return block_matches_early(block, line.bytes + at);
+		return block_matches_early(last, bytes);
 
-	const Window *window = block->windows;
-	Vector allowed = lanes_allowed(window, load_vector(line.bytes + at + window->offset));
+	SignedVector refused = lanes_refused(last, load_vector(bytes + block->min - VECTOR_SIZE));
 
-	while (++window < block->windows + block->count)
-		allowed &= lanes_allowed(window, load_vector(line.bytes + at + window->offset));
-	return all_set(allowed);
+	for (; window < last; window++, bytes += VECTOR_SIZE)
+		refused |= lanes_refused(window, load_vector(bytes));
+	return none_set(refused);
 }
 
 static inline bool
 all_alphanumeric(Vector bytes)
 {
-	return all_set(
-		(Vector) ((bytes - '0' <= '9' - '0') | ((bytes | ('a' - 'A')) - 'a' <= 'z' - 'a')));
+	return none_set((bytes - '0' > '9' - '0') & ((bytes | ('a' - 'A')) - 'a' > 'z' - 'a'));
 }
 
 static inline int32

@@ -14,11 +14,16 @@
 
 typedef uint8 Vector __attribute__((vector_size(VECTOR_SIZE), aligned(1)));
 
-/* Each byte must be from low to low + width in one of its ranges. */
+typedef int8 SignedVector __attribute__((vector_size(VECTOR_SIZE), aligned(1)));
+
+/*
+ * Each byte must be in one of its ranges. The shift moves a range's first byte to the least
+ * signed one, so that one comparison tests both ends.
+ */
 typedef struct Window
 {
-	Vector low[RANGES_PER_BYTE];
-	Vector width[RANGES_PER_BYTE];
+	Vector shift[RANGES_PER_BYTE];
+	SignedVector limit[RANGES_PER_BYTE];
 	int32 offset; /* in its block; negative if the block is shorter than a vector */
 } Window;
 

@@ -75,10 +75,11 @@ fill_windows(ShortcutStep *block, const Ranges *positions)
 			for (int range = 0; range < RANGES_PER_BYTE; range++)
 			{
 				int32 position = window->offset + lane;
+				uint8 low = position < 0 ? 0 : positions[position].low[range];
+				uint8 width = position < 0 ? PG_UINT8_MAX : positions[position].width[range];
 
-				window->low[range][lane] = position < 0 ? 0 : positions[position].low[range];
-				window->width[range][lane] =
-					position < 0 ? PG_UINT8_MAX : positions[position].width[range];
+				window->shift[range][lane] = (uint8) (PG_INT8_MIN - low);
+				window->limit[range][lane] = (int8) (PG_INT8_MIN + width);
 			}
 	}
 }

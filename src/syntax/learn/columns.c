@@ -209,7 +209,8 @@ split_cells(Piece line, char delimiter, Column *columns)
 	{
 		const char *found = memchr(line.bytes + at, delimiter, line.length - at);
 
-		if (!found)
+		/* A colon parts only names that follow one another directly, as in INFO:root:text. */
+		if (!found || (delimiter == ':' && memchr(line.bytes + at, ' ', found - line.bytes - at)))
 			break;
 
 		Column cell = {.start = at, .end = (int32) (found - line.bytes), .traits = TRAIT_DELIMITED};

@@ -4,7 +4,7 @@
 #include "syntax/learn/clusters.h"
 
 /* A gap with more values than this is one list of them. */
-#define VALUES_PER_GAP 6
+#define VALUES_PER_GAP 8
 
 typedef struct Punctuation
 {

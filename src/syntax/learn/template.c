@@ -7,15 +7,14 @@
 #define VALUE_MARK "<*>"
 #define EMPTY_NAME "<empty>"
 
-/* A name shows no more of a gap's values, or of a piece of punctuation. */
-#define VALUES_SHOWN 4
+/* A name shows no more of a piece of punctuation. */
 #define SIGNS_SHOWN 8
 
 /* Past this many fields each gap is one, so that the pattern stays within PCRE2's size. */
 #define DETAILED_FIELDS 32
 
 static const char *const endings[] = {
-	[AT_LINE_END] = "%{EOL}", [AT_QUOTE] = "\\s*\"", [AT_SPACE] = "(?!\\S)"};
+	[AT_LINE_END] = "%{EOL}", [AT_QUOTE] = "\\s*(?:\"|$)", [AT_SPACE] = "(?!\\S)"};
 
 /* What is left of a message that was cut short. */
 static const char *const rests[] = {
@@ -98,7 +97,7 @@ show_gap(StringInfo name, const Gap *gap)
 	if (gap->value_count == 0)
 		return;
 	appendStringInfoString(name, VALUE_MARK);
-	for (int32 i = 0; gap->value_count <= VALUES_SHOWN && i < gap->value_count - 1; i++)
+	for (int32 i = 0; gap->value_count <= VALUES_PER_GAP && i < gap->value_count - 1; i++)
 		if (!is_list_separator(gap->between[i].text))
 		{
 			show_punctuation(name, gap->between[i].text);
@@ -193,7 +192,7 @@ write_values(PatternWriter *writer, const Gap *gap)
 		const char *pattern = gap->has_words ? "DATA" : "VALUE";
 
 		if (gap->has_aside)
-			appendStringInfo(out, "%%{%s}", pattern);
+			appendStringInfo(out, "%%{%s}?", pattern);
 		else
 			appendStringInfo(out, "%%{%s:%s}", pattern, name_value(writer, gap, 0));
 		return;
