@@ -47,6 +47,7 @@ cut_hubs(Links *links)
 	int32 hub_count = 0;
 	int32 hub_occurrences = 0;
 
+	links->is_hub = alloc_zeroed(bool, occurrences->value_count);
 	for (int32 i = 0; i < occurrences->count; i++)
 	{
 		Usage *used = &usage[occurrences->items[i].value];
@@ -68,6 +69,7 @@ cut_hubs(Links *links)
 		if (used.count < least_count ||
 			used.last_event - used.first_event <= occurrences->event_count / 2)
 			continue;
+		links->is_hub[occurrences->items[i].value] = true;
 		hub_occurrences++;
 		hub_count += links->previous[i] == NO_LINK;
 		links->count -= links->previous[i] != NO_LINK;
@@ -81,7 +83,7 @@ cut_hubs(Links *links)
 Links
 links_create(const Occurrences *occurrences, Cut cut, bool skips_hubs)
 {
-	Links links = {occurrences, alloc_array(int32, occurrences->count), 0, true};
+	Links links = {occurrences, alloc_array(int32, occurrences->count), .mode_fits = true};
 	int32 *latest = alloc_array(int32, occurrences->value_count);
 
 	for (int32 value = 0; value < occurrences->value_count; value++)

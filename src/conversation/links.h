@@ -9,10 +9,14 @@ typedef struct Links
 {
 	const Occurrences *occurrences;
 	int32 *previous; /* for each occurrence, the one that it is linked to, or NO_LINK */
+	bool *is_hub;    /* by value; NULL unless hubs are skipped */
 	int32 count;
 
 	/* Whether the mode cut anything, and the log bears out that it should. */
 	bool mode_fits;
+
+	/* Whether the cut links are far longer than the rest. */
+	bool cuts_stand_out;
 } Links;
 
 extern Links links_create(const Occurrences *occurrences, Cut cut, bool skips_hubs);

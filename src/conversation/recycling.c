@@ -12,7 +12,7 @@
 /* Gaps are counted in two buckets for each doubling. */
 #define GAP_BUCKETS 64
 
-#define LONG_GAP_BUCKETS 10 /* above the median, where the gaps show no valley: 32 times */
+#define LONG_GAP_BUCKETS 10 /* above the median: 32 times as long */
 #define MIN_CUT_BUCKETS 3   /* from the median kept gap to the median cut one: 3 times */
 #define MIN_VALLEY_DEPTH 0.5
 #define MIN_VALLEY_SIGMAS 3
@@ -319,24 +319,23 @@ refit_births(Census *census)
 }
 
 static void
-cut_births(Census *census)
+fit_births(Census *census)
 {
-	if (!cut_long_gaps(census))
-		guess_births(census);
 	for (int round = 0; round < FITTING_ROUNDS; round++)
 		refit_births(census);
 	for (int32 i = 0; i < census->group_count; i++)
 		census->groups[i].cut = census->groups[i].cut > 0.5;
 }
 
-static bool
-looks_recycled(const Census *census)
+/* How many buckets the typical cut gap lies above the typical kept one. */
+static int32
+cut_distance(const Census *census)
 {
 	Split split = split_links(census);
 
-	return split.cut_count > 0 && split.cut_count < census->link_count &&
-		   median_bucket(split.cut_gaps) >= median_bucket(split.kept_gaps) + MIN_CUT_BUCKETS &&
-		   opener_overlap(census, OPENER_DRIFT) >= MIN_OPENER_OVERLAP;
+	if (split.cut_count == 0 || split.cut_count == census->link_count)
+		return 0;
+	return median_bucket(split.cut_gaps) - median_bucket(split.kept_gaps);
 }
 
 bool
@@ -348,11 +347,12 @@ cut_recycled(Links *links, Cut cut)
 	MemoryContext scratch = new_context("masm recycling");
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	Census census = take_census(links);
+	bool has_valley = cut_long_gaps(&census);
 
-	if (cut == CUT_GAP)
-		cut_long_gaps(&census);
-	else
-		cut_births(&census);
+	if (cut == CUT_BIRTH && !has_valley)
+		guess_births(&census);
+	if (cut == CUT_BIRTH)
+		fit_births(&census);
 	for (int32 i = 0; i < links->occurrences->count; i++)
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -363,7 +363,11 @@ cut_recycled(Links *links, Cut cut)
 		}
 	}
 
-	bool fits = looks_recycled(&census);
+	int32 distance = cut_distance(&census);
+	bool fits = (has_valley || cut == CUT_BIRTH) && distance >= MIN_CUT_BUCKETS &&
+				opener_overlap(&census, OPENER_DRIFT) >= MIN_OPENER_OVERLAP;
+
+	links->cuts_stand_out = has_valley && distance >= LONG_GAP_BUCKETS;
 
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);

@@ -7,7 +7,7 @@
 
 #define MESSAGE_WIDTH 48
 #define MESSAGE_LINES 3
-#define UNNAMED_COMPONENT "(unknown)"
+#define UNNAMED_COMPONENT "unknown"
 
 typedef struct Diagram
 {

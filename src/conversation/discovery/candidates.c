@@ -42,16 +42,16 @@ best_evidence(const Occurrences *occurrences)
 	return without_hubs.verdict != VERDICT_CHANCE ? without_hubs : evidence;
 }
 
-/* Judges the values by the mode that best parts their uses, since a clock's may come round. */
-static bool
-is_clock(const Columns *columns, const Rule *rule, const Modes *modes)
+/* The links that best part the uses of a value, since even a clock's values may come round. */
+static const Links *
+finest_links(const Modes *modes)
 {
-	const RuleMode *judged = &modes->items[0];
+	const RuleMode *finest = &modes->items[0];
 
-	for (int32 i = 1; i < modes->count && judged->rule.cut == CUT_NEVER; i++)
-		judged = &modes->items[i];
-	return ticks_like_clock(columns, &judged->links) ||
-		   (rule->path_count > rule->width && coincide_like_counters(columns, &judged->links));
+	for (int32 i = 1; i < modes->count; i++)
+		if (finest->rule.cut == CUT_NEVER || modes->items[i].rule.cut == CUT_NEVER)
+			finest = &modes->items[i];
+	return &finest->links;
 }
 
 /* Adds the rule in its modes, if the evidence allows. Returns false for a clock or a counter. */
@@ -66,14 +66,20 @@ offer(Candidates *candidates, const Columns *columns, Rule rule, const Occurrenc
 		return true;
 
 	Modes modes = fitting_modes(rule, occurrences);
+	const Links *finest = finest_links(&modes);
+	bool is_alias = rule.path_count > rule.width;
 
-	if (is_clock(columns, &rule, &modes))
+	if (ticks_like_clock(columns, finest) || (is_alias && coincide_like_counters(columns, finest)))
 		return false;
+
+	bool is_strong = evidence.verdict == VERDICT_PROVEN && evidence.gain >= STRONG_GAIN;
+	bool may_cut = is_strong && !take_turns_like_threads(finest, evidence.gain);
+
 	grow_array(candidates->items, candidates->capacity, candidates->count + modes.count);
 	for (const RuleMode *mode = modes.items; mode < modes.items + modes.count; mode++)
-		candidates->items[candidates->count++] =
-			(Candidate){mode->rule, mode->links, evidence.verdict == VERDICT_PROVEN,
-						evidence.gain * mode->links.count};
+		if (may_cut || mode->rule.cut == CUT_NEVER)
+			candidates->items[candidates->count++] = (Candidate){
+				mode->rule, mode->links, mode->cost, is_strong, evidence.gain * mode->links.count};
 	return true;
 }
 

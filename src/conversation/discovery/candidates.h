@@ -10,7 +10,8 @@ typedef struct Candidate
 {
 	Rule rule; /* its paths are the log's own strings, so equal ones are one pointer */
 	Links links;
-	bool proven;
+	double cost;
+	bool is_strong;
 	double weight; /* the evidence for it, in bits */
 } Candidate;
 

@@ -6,16 +6,20 @@
 #include "base/memory.h"
 #include "conversation/discovery/clocks.h"
 
-#define MAX_TIME_LENGTH 48
+#define MAX_TIME_LENGTH 120
 #define SAMPLED_VALUES 200
 
 /* The share of links between neighbours, from which a field moves in steps, or only in steps. */
 #define STEPWISE_SHARE 0.5
 #define UNBROKEN_SHARE 0.99
 
-/* How much of the steps the events must then explain, for the field to be an id. */
-#define MIN_EXPLAINED_STEPWISE 0.5
+/* How much of those steps the events must explain, for the field to be an id. */
+#define MIN_EXPLAINED 0.5
 #define MIN_EXPLAINED_UNBROKEN 0.7
+#define MIN_EXPLAINED_DOUBTFUL 0.9
+
+/* Values that come back in bursts, with less gain than this, may be threads that take turns. */
+#define MIN_GAIN_IN_BURSTS 2
 
 /* Digits as 9 and letters as a. A time holds one of these, with no digit on either side. */
 static const char *const time_patterns[] = {
@@ -49,8 +53,14 @@ is_time_word(const char *word, Size length)
 }
 
 static bool
-holds_time_pattern(const char *outline)
+holds_time(Value value)
 {
+	char outline[MAX_TIME_LENGTH + 1] = {0};
+
+	for (Size i = 0; i < Min(value.length, MAX_TIME_LENGTH); i++)
+		outline[i] = is_digit(value.bytes[i])    ? '9'
+					 : is_letter(value.bytes[i]) ? 'a'
+												 : value.bytes[i];
 	for (Size i = 0; i < lengthof(time_patterns); i++)
 		for (const char *at = outline; (at = strstr(at, time_patterns[i])) != NULL; at++)
 			if ((at == outline || at[-1] != '9') && at[strlen(time_patterns[i])] != '9')
@@ -58,10 +68,10 @@ holds_time_pattern(const char *outline)
 	return false;
 }
 
+/* Whether the value is a date or a time, and nothing else. */
 static bool
 is_time(Value value)
 {
-	char outline[MAX_TIME_LENGTH + 1] = {0};
 	bool names_date = false;
 	Size word_length = 0;
 
@@ -69,10 +79,7 @@ is_time(Value value)
 		return false;
 	for (Size i = 0; i <= value.length; i++)
 	{
-		char c = i < value.length ? value.bytes[i] : '\0';
-
-		outline[i] = is_digit(c) ? '9' : is_letter(c) ? 'a' : c;
-		if (is_letter(c))
+		if (i < value.length && is_letter(value.bytes[i]))
 		{
 			word_length++;
 			continue;
@@ -82,7 +89,7 @@ is_time(Value value)
 		names_date |= word_length == strlen("jan");
 		word_length = 0;
 	}
-	return names_date || holds_time_pattern(outline);
+	return names_date || holds_time(value);
 }
 
 /* How many bytes at the start are among these characters. */
@@ -108,7 +115,8 @@ is_epoch(Value value)
 {
 	Size digits = leading(value, "0123456789");
 
-	return value.bytes[0] == '1' && (digits == 10 || digits == 13 || digits == 16 || digits == 19);
+	return is_number(value) && value.bytes[0] == '1' &&
+		   (digits == 10 || digits == 13 || digits == 16 || digits == 19);
 }
 
 static bool
@@ -146,10 +154,14 @@ steps_explained(const Links *links)
 	const Occurrences *occurrences = links->occurrences;
 	int32 *counts = alloc_zeroed(int32, occurrences->shape_count);
 	int32 *starts = alloc_zeroed(int32, occurrences->shape_count);
+	int32 total = 0;
 	double bits = 0;
 
 	for (int32 i = 0; i < occurrences->count; i++)
 	{
+		if (links->is_hub && links->is_hub[occurrences->items[i].value])
+			continue;
+		total++;
 		counts[occurrences->items[i].shape]++;
 		starts[occurrences->items[i].shape] += links->previous[i] == NO_LINK;
 	}
@@ -157,29 +169,48 @@ steps_explained(const Links *links)
 		bits += marking_bits(starts[shape], counts[shape]);
 	pfree(counts);
 	pfree(starts);
-	return 1 - bits / marking_bits(occurrences->count - links->count, occurrences->count);
+	return 1 - bits / Max(marking_bits(total - links->count, total), 1);
+}
+
+/* The share of the links that no other occurrence interrupts. */
+static double
+neighbour_share(const Links *links)
+{
+	int32 neighbours = 0;
+
+	for (int32 i = 1; i < links->occurrences->count; i++)
+		neighbours += links->previous[i] == i - 1;
+	return (double) neighbours / Max(links->count, 1);
 }
 
 bool
 coincide_like_counters(const Columns *columns, const Links *links)
 {
 	return most_values(columns, links->occurrences, is_number) &&
-		   steps_explained(links) < MIN_EXPLAINED_STEPWISE;
+		   steps_explained(links) < MIN_EXPLAINED;
 }
 
 bool
 ticks_like_clock(const Columns *columns, const Links *links)
 {
-	int32 neighbours = 0;
+	const Occurrences *occurrences = links->occurrences;
+	double share = neighbour_share(links);
 
-	for (int32 i = 1; i < links->occurrences->count; i++)
-		neighbours += links->previous[i] == i - 1;
-
-	double share = (double) neighbours / links->count;
-	if (share < STEPWISE_SHARE || !most_values(columns, links->occurrences, is_number))
+	if (share < STEPWISE_SHARE)
 		return false;
-	if (most_values(columns, links->occurrences, is_epoch))
+	if (most_values(columns, occurrences, is_epoch))
 		return true;
-	return steps_explained(links) <
-		   (share >= UNBROKEN_SHARE ? MIN_EXPLAINED_UNBROKEN : MIN_EXPLAINED_STEPWISE);
+	if (most_values(columns, occurrences, holds_time))
+		return steps_explained(links) < MIN_EXPLAINED_DOUBTFUL;
+	return most_values(columns, occurrences, is_number) &&
+		   steps_explained(links) <
+			   (share >= UNBROKEN_SHARE ? MIN_EXPLAINED_UNBROKEN : MIN_EXPLAINED);
+}
+
+bool
+take_turns_like_threads(const Links *links, double gain)
+{
+	return neighbour_share(links) >= STEPWISE_SHARE &&
+		   steps_explained(links) <
+			   (gain < MIN_GAIN_IN_BURSTS ? MIN_EXPLAINED_DOUBTFUL : MIN_EXPLAINED);
 }

@@ -25,6 +25,9 @@
 #define SHUFFLED_OCCURRENCES 4000
 #define ROUNDING 1e-9
 
+/* A shuffle that saves less than this on all links together is no better. */
+#define TIE_BITS 1
+
 /* The sum of n log n. */
 static double
 sum_of_logs(const int32 *counts, int32 count)
@@ -116,6 +119,16 @@ shuffle_values(Occurrence *items, Pools pools, pg_prng_state *random)
 		}
 }
 
+/* In a small log all conversations may overlap, and only the way they open speak for a key. */
+static bool
+has_one_opener(const Links *links)
+{
+	for (int32 i = 0; i < links->occurrences->count; i++)
+		if ((links->previous[i] == NO_LINK) != (links->occurrences->items[i].shape == 0))
+			return false;
+	return links->occurrences->value_count > 1;
+}
+
 static Evidence
 compare_with_shuffles(const Links *links, bool skips_hubs)
 {
@@ -137,11 +150,12 @@ compare_with_shuffles(const Links *links, bool skips_hubs)
 		double gain = link_cost(&shuffled_links) - evidence.cost;
 
 		evidence.gain += gain / shuffles;
-		beaten |= gain < -ROUNDING;
+		beaten |= gain * links->count < -TIE_BITS;
 	}
 	if (!beaten && evidence.gain >= Max(MIN_GAIN, CHANCE_GAIN / sqrt(links->count)))
 		evidence.verdict = VERDICT_PROVEN;
-	else if (!beaten && shuffled.event_count < SMALL_LOG)
+	else if (shuffled.event_count < SMALL_LOG &&
+			 ((!beaten && evidence.gain > -ROUNDING) || has_one_opener(links)))
 		evidence.verdict = VERDICT_PLAUSIBLE;
 	return evidence;
 }

@@ -3,10 +3,13 @@
 
 #include "conversation/links.h"
 
+/* The gain of a rule that may have its links cut, or make conversations that are not clean. */
+#define STRONG_GAIN 1.0
+
 typedef enum Verdict
 {
 	VERDICT_CHANCE,
-	VERDICT_PLAUSIBLE, /* in a small log: no shuffle of the values does better */
+	VERDICT_PLAUSIBLE, /* in a small log: no shuffle does better, or all values open alike */
 	VERDICT_PROVEN,
 } Verdict;
 

@@ -8,10 +8,13 @@
 #define FIELD_COST 0.001
 #define MODE_COST 0.002
 
+/* Of leaving uncut what is plainly recycled: two conversations in a row score much like one. */
+#define UNCUT_COST 0.02
+
 /* A few values that take turns are states, not a pool of ids. */
 #define MIN_RECYCLED_VALUES 8
 
-double
+static double
 rule_cost(const Rule *rule)
 {
 	return FIELD_COST * rule->path_count +
@@ -24,7 +27,7 @@ add_if_fits(Modes *modes, Rule rule, const Occurrences *occurrences)
 	Links links = links_create(occurrences, rule.cut, rule.skips_hubs);
 
 	if (links.mode_fits)
-		modes->items[modes->count++] = (RuleMode){rule, links};
+		modes->items[modes->count++] = (RuleMode){rule, links, rule_cost(&rule)};
 	else
 		pfree(links.previous);
 	return links.mode_fits;
@@ -42,55 +45,72 @@ fitting_modes(Rule rule, const Occurrences *occurrences)
 		if (!add_if_fits(&modes, rule, occurrences) ||
 			occurrences->value_count < MIN_RECYCLED_VALUES)
 			continue;
-		for (rule.cut = CUT_GAP; rule.cut <= CUT_BIRTH; rule.cut++)
-			add_if_fits(&modes, rule, occurrences);
+		RuleMode *uncut = &modes.items[modes.count - 1];
+
+		rule.cut = CUT_GAP;
+		if (add_if_fits(&modes, rule, occurrences) && uncut[1].links.cuts_stand_out)
+			uncut->cost += UNCUT_COST;
+		rule.cut = CUT_BIRTH;
+		add_if_fits(&modes, rule, occurrences);
 	}
 	return modes;
 }
 
-/* Gives one of the rules its best mode. */
+/* The mode that the search chose stays in the running, even if it no longer fits. */
 static void
-settle_mode(Scorer *scorer, Keys *keys, Links *links, int32 rule, Modes modes)
+keep_mode(Modes *modes, Rule rule, Links links)
 {
-	RuleMode best = {keys->rules[rule], links[rule]};
-	double best_merit = score_links(scorer, links, keys->count).quality - rule_cost(&best.rule);
+	for (const RuleMode *mode = modes->items; mode < modes->items + modes->count; mode++)
+		if (mode->rule.cut == rule.cut && mode->rule.skips_hubs == rule.skips_hubs)
+		{
+			pfree(links.previous);
+			return;
+		}
+	modes->items[modes->count++] = (RuleMode){rule, links, rule_cost(&rule)};
+}
 
-	for (const RuleMode *mode = modes.items; mode < modes.items + modes.count; mode++)
+/* Gives one of the rules its best mode, and frees the links of the others. */
+static void
+settle_mode(Scorer *scorer, Keys *keys, Links *links, int32 rule, const Modes *modes)
+{
+	int32 best = 0;
+	double best_merit = -1;
+
+	for (int32 i = 0; i < modes->count && modes->count > 1; i++)
 	{
-		links[rule] = mode->links;
+		links[rule] = modes->items[i].links;
 
-		double merit = score_links(scorer, links, keys->count).quality - rule_cost(&mode->rule);
+		double merit = score_links(scorer, links, keys->count).quality - modes->items[i].cost;
 
-		pfree(merit > best_merit ? best.links.previous : mode->links.previous);
 		if (merit > best_merit)
 		{
-			best = *mode;
+			best = i;
 			best_merit = merit;
 		}
 	}
-	keys->rules[rule] = best.rule;
-	links[rule] = best.links;
+	for (int32 i = 0; i < modes->count; i++)
+		if (i != best)
+			pfree(modes->items[i].links.previous);
+	keys->rules[rule] = modes->items[best].rule;
+	links[rule] = modes->items[best].links;
 }
 
 Links *
 settle_modes(const Log *log, Keys *keys, TimeLimits limits)
 {
 	Links *links = links_of_keys(log, keys);
-	Scorer *scorer = NULL;
 
 	if (log_sample(log).count == log->count)
 		return links;
+
+	Scorer *scorer = scorer_create(log, limits);
+
 	for (int32 i = 0; i < keys->count; i++)
 	{
 		Modes modes = fitting_modes(keys->rules[i], links[i].occurrences);
 
-		if (modes.count == 1 && rule_cost(&modes.items[0].rule) == rule_cost(&keys->rules[i]))
-		{
-			pfree(modes.items[0].links.previous);
-			continue;
-		}
-		scorer = scorer ? scorer : scorer_create(log, limits);
-		settle_mode(scorer, keys, links, i, modes);
+		keep_mode(&modes, keys->rules[i], links[i]);
+		settle_mode(scorer, keys, links, i, &modes);
 	}
 	return links;
 }

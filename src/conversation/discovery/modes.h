@@ -10,6 +10,7 @@ typedef struct RuleMode
 {
 	Rule rule;
 	Links links;
+	double cost; /* the quality that it must add to be worth its fields and its modes */
 } RuleMode;
 
 typedef struct Modes
@@ -20,6 +21,3 @@ typedef struct Modes
 
 /* The modes that the occurrences bear out, starting with the plain one. */
 extern Modes fitting_modes(Rule rule, const Occurrences *occurrences);
-
-/* The quality that a rule must add to be worth its fields and its modes. */
-extern double rule_cost(const Rule *rule);

@@ -16,6 +16,9 @@
 #define HEAP_REOPENING 0.8
 #define HEAP_SHARE 0.25
 
+/* One conversation is a heap if it lasts for half the log, and reopens this often. */
+#define HEAP_REOPENINGS 8
+
 /* A context is a symbol, with how often the conversation has had it, up to this count. */
 #define COUNTED_REPEATS 3
 
@@ -96,7 +99,7 @@ count_step(Scorer *scorer, int32 context, int32 symbol, int32 count)
 	scorer->context_counts[context] += count;
 }
 
-/* Counts the steps of a conversation, and returns how often it reopens. */
+/* Counts the steps of a conversation, and returns how often its first symbol comes again. */
 static int32
 count_steps(Scorer *scorer, const int32 *members, int32 size)
 {
@@ -115,7 +118,7 @@ count_steps(Scorer *scorer, const int32 *members, int32 size)
 		context = (symbol - 1) * COUNTED_REPEATS + Min(seen->count, COUNTED_REPEATS);
 	}
 	count_step(scorer, context, EDGE, 1);
-	return scorer->is_response[opener] ? 0 : scorer->seen[opener].count - 1;
+	return scorer->seen[opener].count - 1;
 }
 
 /* Lone events are many, so their two steps are counted together. Resets their counts. */
@@ -177,6 +180,7 @@ score_partition(Scorer *scorer, const Partition *partition)
 	double closeness = 0;
 	double reopenings = 0;
 	double squared_sizes = 0;
+	double heaped_events = 0;
 
 	for (int32 conversation = 0; conversation < partition->count; conversation++)
 	{
@@ -188,13 +192,17 @@ score_partition(Scorer *scorer, const Partition *partition)
 			scorer->lone_counts[scorer->symbols[events.members[0]]]++;
 			continue;
 		}
+
+		int32 repeats = count_steps(scorer, events.members, events.size);
+		bool lasts = events.members[events.size - 1] - events.members[0] > log->count / 2;
+
 		score.linked_conversations++;
 		score.linked_events += events.size;
-		if (events.members[events.size - 1] - events.members[0] > log->count / 2)
-			score.lasting_events += events.size;
+		score.lasting_events += lasts ? events.size : 0;
+		heaped_events += lasts && repeats >= HEAP_REOPENINGS ? events.size : 0;
 		squared_sizes += (double) events.size * events.size;
 		closeness += closeness_of(events.members, events.size, log->count);
-		reopenings += count_steps(scorer, events.members, events.size);
+		reopenings += scorer->is_response[scorer->symbols[events.members[0]]] ? 0 : repeats;
 	}
 	count_lone_steps(scorer);
 
@@ -204,6 +212,7 @@ score_partition(Scorer *scorer, const Partition *partition)
 	score.reopening = reopenings / Max(reopenings + score.linked_conversations, 1);
 	score.quality = ORDER_WEIGHT * Max(order, 0) +
 					CLOSENESS_WEIGHT * closeness / log->count * (1 - pow(score.reopening, 2));
+	score.quality *= pow(1 - heaped_events / Max(score.linked_events, 1), 2);
 	if (score.reopening > HEAP_REOPENING)
 		score.quality *= HEAP_SHARE;
 	return score;

@@ -6,7 +6,6 @@
 #include "base/sort.h"
 #include "conversation/discovery/candidates.h"
 #include "conversation/discovery/discovery.h"
-#include "conversation/discovery/modes.h"
 #include "conversation/discovery/quality.h"
 
 #define STARTS 3
@@ -19,8 +18,9 @@
 /* Of two rules that do the same, this prefers the one with fewer values: the wider id. */
 #define VALUE_COST 1e-12
 
-/* What conversations look like, unless the log is small. */
+/* What conversations look like. */
 #define MIN_COVERAGE 0.1
+#define MIN_WEAK_COVERAGE 0.5 /* in a small log, where no rule has strong evidence */
 #define MIN_EFFECTIVE_COUNT 6
 #define MAX_LASTING_SHARE 0.4
 #define CLEAN_REOPENING 0.25
@@ -48,6 +48,8 @@ typedef struct Search
 	Scorer *scorer;
 	Candidates candidates;
 	RuleSet rivals[MAX_CANDIDATES]; /* that share a field with each, itself included */
+	RuleSet strong;
+	RuleSet anchors; /* credible alone. Scraps of other fields do not add up to a key. */
 	IntMap *tried;
 	Trial *trials;
 	int64 capacity;
@@ -62,15 +64,16 @@ only(int32 rule)
 
 /* Groups that are few, or last, pass only if they are clean: levels, threads and hosts are not. */
 static bool
-is_credible(Score score, int32 event_count, bool proven)
+is_credible(Score score, int32 event_count, bool is_strong)
 {
 	bool clean = score.reopening <= CLEAN_REOPENING;
+	double min_coverage = is_strong || event_count >= SMALL_LOG ? MIN_COVERAGE : MIN_WEAK_COVERAGE;
 
-	if (score.linked_conversations < 2 || score.linked_events < MIN_COVERAGE * event_count)
+	if (score.linked_conversations < 2 || score.linked_events < min_coverage * event_count)
 		return false;
 	if (event_count >= SMALL_LOG && score.largest > event_count / 2)
 		return false;
-	return clean || (proven && score.effective_count >= MIN_EFFECTIVE_COUNT &&
+	return clean || (is_strong && score.effective_count >= MIN_EFFECTIVE_COUNT &&
 					 score.lasting_events <= MAX_LASTING_SHARE * score.linked_events);
 }
 
@@ -106,7 +109,6 @@ try_rules(Search *search, RuleSet rules)
 	Links links[MAX_CANDIDATES];
 	int32 count = 0;
 	double cost = 0;
-	bool proven = false;
 
 	if (known >= 0)
 		return search->trials[known];
@@ -114,14 +116,14 @@ try_rules(Search *search, RuleSet rules)
 		if (rules & only(i))
 		{
 			links[count++] = search->candidates.items[i].links;
-			cost += rule_cost(&search->candidates.items[i].rule);
+			cost += search->candidates.items[i].cost;
 			cost += VALUE_COST * links[count - 1].occurrences->value_count;
-			proven |= search->candidates.items[i].proven;
 		}
 
 	Trial trial = {rules, .score = score_links(search->scorer, links, count)};
 
-	trial.credible = is_credible(trial.score, search->log->count, proven);
+	trial.credible = is_credible(trial.score, search->log->count, rules & search->strong) &&
+					 (count == 1 || rules & search->anchors);
 	trial.merit = trial.score.quality - cost + trial.credible;
 	elog(DEBUG1, "masm: keys %s: quality %.4f, reopening %.3f, %d conversations%s",
 		 keys_text(keys_of(search, rules)), trial.score.quality, trial.score.reopening,
@@ -210,6 +212,17 @@ joins_fragments(Score joined, Score parts, double best_quality)
 		   joined.quality >= best_quality - JOIN_MAX_QUALITY_LOSS;
 }
 
+static bool
+has_in_any_mode(const Search *search, RuleSet rules, int32 rule)
+{
+	const Candidate *candidates = search->candidates.items;
+
+	for (int32 i = 0; i < search->candidates.count; i++)
+		if ((rules & only(i)) && candidates[i].rule.paths == candidates[rule].rule.paths)
+			return true;
+	return false;
+}
+
 /* The parts of a conversation are often more regular than the whole, which is what users want. */
 static Trial
 join_fragments(Search *search, Trial best)
@@ -222,6 +235,9 @@ join_fragments(Search *search, Trial best)
 		parts = best;
 		for (int32 i = 0; i < search->candidates.count; i++)
 		{
+			if (has_in_any_mode(search, parts.rules, i))
+				continue;
+
 			Trial joined = try_rules(search, (parts.rules & ~search->rivals[i]) | only(i));
 
 			if (joined.credible && joins_fragments(joined.score, parts.score, best_quality) &&
@@ -300,9 +316,15 @@ search_sample(const Log *sample, TimeLimits limits)
 	grow_array(search.trials, search.capacity, 1);
 	search.max_trials = Min(MAX_TRIALS, EVENT_BUDGET / sample->count);
 	for (int32 i = 0; i < search.candidates.count; i++)
+	{
 		for (int32 j = 0; j < search.candidates.count; j++)
 			if (share_field(&candidates[i].rule, &candidates[j].rule))
 				search.rivals[i] |= only(j);
+		search.strong |= candidates[i].is_strong ? only(i) : 0;
+		search.anchors |= try_rules(&search, only(i)).credible ? only(i) : 0;
+	}
+	if (search.anchors == 0)
+		return (Alternatives){0};
 
 	Trial best = join_fragments(&search, climb_from_starts(&search));
 

@@ -225,5 +225,9 @@ walk_place(Walk *walk, int32 event, Move move)
 	if (walk->options->judge && !judge_conversation(walk, placed, event))
 		return false;
 	placed->score_sum += placed->score;
+
+	/* The algorithm starts from the first event without weighing it. */
+	if (event == 0 && walk->log->count > 1)
+		return true;
 	return walk_quality(walk, event) >= walk->options->min_quality - QUALITY_ROUNDING;
 }
