@@ -11,6 +11,9 @@
 #include "conversation/discovery/modes.h"
 #include "conversation/recycling.h"
 
+/* Rarer fields could not earn their cost, and a log may have one of its own for each event. */
+#define MIN_FIELD_SHARE 0.0002
+
 /* A second name for a key must not spoil it. */
 #define MIN_ALIAS_GAIN_KEPT 0.7
 
@@ -104,7 +107,7 @@ offer_fields(Candidates *candidates, Columns *columns, int32 *count)
 		Rule rule = {.width = 1, .path_count = 1, .paths = &field->path};
 
 		report_progress("weighing fields", i, log->fields->count);
-		if (columns->by_field[order[i]].count < 2)
+		if (columns->by_field[order[i]].count < Max(2, MIN_FIELD_SHARE * log->count))
 			continue;
 		field->path = log_field(log, order[i]);
 		field->occurrences = occurrences_create(columns, &rule);

@@ -142,7 +142,7 @@ compare_with_shuffles(const Links *links, bool skips_hubs)
 	pg_prng_seed(&random, 0);
 	shuffled.items = memcpy(alloc_array(Occurrence, shuffled.count), shuffled.items,
 							shuffled.count * sizeof(Occurrence));
-	for (int32 i = 0; i < shuffles; i++)
+	for (int32 i = 0; i < shuffles && !beaten; i++)
 	{
 		shuffle_values(shuffled.items, pools, &random);
 
