@@ -38,6 +38,16 @@ SELECT is(best(with_fields($$jsonb_build_object('a.b c', truth)$$, 'courier(200,
 SELECT is(best(with_fields($$jsonb_build_object('n', truth)$$, '(SELECT row_number() OVER (ORDER BY truth, id) AS id, event, source, target, kind, truth FROM log)')),
           '{n}', 'sessions that are numbered in turn, and never overlap');
 
+SELECT is(recovered(with_fields($$jsonb_build_object('session', CASE WHEN draw(8, id, 8) = 0 THEN '-' ELSE 's' || truth END)$$,
+                                '(SELECT id, event, source, target, kind, CASE WHEN draw(8, id, 8) > 0 THEN truth END AS truth FROM log)'),
+                    '{session:hub}'), 1.0, 'hub ignores the placeholder alone');
+SELECT is(best(with_fields($$jsonb_build_object(CASE source WHEN 'app' THEN 'a' WHEN 'desk' THEN 'b' ELSE 'c' END, truth)$$)),
+          '{a=b=c}', 'a number under three names');
+SELECT is(best(with_fields($$CASE WHEN truth % 20 = 0 THEN jsonb_build_object('job', truth) END$$)), '{job}', 'a key on few events');
+SELECT is(best($$SELECT i AS id, 'step ' || (i - 1) / 2 AS event,
+                        jsonb_build_object('order', i % 2, 'item', CASE WHEN i <= 4 THEN i % 2 || 'x' END) AS fields
+                 FROM generate_series(1, 8) i$$), '{order}', 'in a tiny log, the whole outranks its parts');
+
 -- Recycled ids.
 SELECT is(recovered(with_fields($$jsonb_build_object('pid', truth % 200)$$)), 1.0, 'ids that come back late');
 SELECT is(recovered(with_fields($$jsonb_build_object('pid', truth % 200)$$), '{pid:gap}'), 1.0, 'by gap');
@@ -57,6 +67,9 @@ SELECT i AS id, 'step ' || i / 8 % 4 AS event, jsonb_build_object('pid', truth %
 FROM generate_series(0, 239999) i, LATERAL (SELECT i / 32 * 8 + i % 8 AS truth) t;
 SELECT is((SELECT count(DISTINCT conversation) FROM masm.conversations('TABLE long_log')), 60000::bigint, 'modes are settled on the whole log');
 
+SELECT is(ARRAY(SELECT keys[1] FROM masm.correlations($$SELECT id, event, jsonb_build_object('pid', truth % 9000) AS fields FROM long_log$$)
+                GROUP BY keys HAVING count(*) > 1), '{}', 'alternatives that settle alike are listed once');
+
 -- No key.
 SELECT is(best(with_fields(expression, source)), NULL, 'no key in ' || what || ', ' || source)
 FROM (VALUES ('decoys', $$fields - '{ticket,parcel,invoice,hop,customer}'::text[] || jsonb_build_object('user', 'u' || draw(7, id, 300))$$),
@@ -64,6 +77,7 @@ FROM (VALUES ('decoys', $$fields - '{ticket,parcel,invoice,hop,customer}'::text[
              ('threads', $$jsonb_build_object('thread', 'worker-' || draw(7, id / 5, 16))$$),
              ('times of day', $$jsonb_build_object('at', to_char(time '10:00' + id / 7 * interval '1 s', 'HH24:MI:SS'))$$),
              ('dates', $$jsonb_build_object('day', date '2026-01-01' + id::int / 30, 'month', to_char(date '2026-01-01' + id::int / 9, 'Mon YYYY'))$$),
+             ('times behind a name', $$jsonb_build_object('at', 'node.log ' || time '10:00' + id / 7 * interval '1 s')$$),
              ('epochs', $$jsonb_build_object('ts', 1790000000 + id / 7)$$),
              ('counters', $$jsonb_build_object('line', id, 'next', id + 1, 'batch', id / 11, 'second', id / 7 % 60)$$),
              ('nothing', 'NULL::jsonb')) v (what, expression),

@@ -20,7 +20,9 @@
 
 /* What conversations look like. */
 #define MIN_COVERAGE 0.1
-#define MIN_WEAK_COVERAGE 0.5 /* in a small log, where no rule has strong evidence */
+#define MIN_WEAK_COVERAGE 0.5    /* in a small log, where no rule has strong evidence */
+#define MIN_SPARSE_COVERAGE 0.01 /* with strong evidence, and many clean conversations */
+#define MIN_SPARSE_COUNT 20
 #define MIN_EFFECTIVE_COUNT 6
 #define MAX_LASTING_SHARE 0.4
 #define CLEAN_REOPENING 0.25
@@ -69,6 +71,8 @@ is_credible(Score score, int32 event_count, bool is_strong)
 	bool clean = score.reopening <= CLEAN_REOPENING;
 	double min_coverage = is_strong || event_count >= SMALL_LOG ? MIN_COVERAGE : MIN_WEAK_COVERAGE;
 
+	if (is_strong && clean && score.linked_conversations >= MIN_SPARSE_COUNT)
+		min_coverage = MIN_SPARSE_COVERAGE;
 	if (score.linked_conversations < 2 || score.linked_events < min_coverage * event_count)
 		return false;
 	if (event_count >= SMALL_LOG && score.largest > event_count / 2)
