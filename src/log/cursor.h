@@ -35,6 +35,15 @@ peek(const Cursor *cursor)
 	return cursor->next < cursor->end ? *cursor->next : '\0';
 }
 
+/* Whether a word ends here. In a name such as pm-2.example or 2001:db8::1, it goes on. */
+static inline bool
+ends_name(Cursor cursor)
+{
+	if (is_one_of(peek(&cursor), "-_.:"))
+		cursor.next++;
+	return !is_letter(peek(&cursor)) && !is_digit(peek(&cursor));
+}
+
 /* Returns the character taken, or zero. */
 static inline char
 take_one_of(Cursor *cursor, const char *choices)

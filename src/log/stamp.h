@@ -1,8 +1,8 @@
-/* A timestamp as a log writes it, which may lack a year or a zone, and the instant that it means.
- */
+/* A timestamp as a log writes it, perhaps with no year or zone, and the instant that it means. */
 #pragma once
 
 #include "datatype/timestamp.h"
+#include "pgtime.h"
 
 #include "log/cursor.h"
 
@@ -33,6 +33,7 @@ typedef struct Stamp
 	bool has_offset;
 	int offset;            /* seconds east of UTC */
 	const NamedZone *zone; /* or NULL */
+	pg_tz *region;         /* or NULL */
 } Stamp;
 
 /* Reads a date and a time of day in any known form. */

@@ -103,7 +103,7 @@ take_half_of_day(Cursor *cursor, int hour, Stamp *stamp)
 
 	bool morning = take_word(&ahead, "am");
 
-	if (hour > HOURS_PER_HALF_DAY || !(morning || take_word(&ahead, "pm")))
+	if (hour > HOURS_PER_HALF_DAY || !(morning || take_word(&ahead, "pm")) || !ends_name(ahead))
 		return;
 	stamp->clock +=
 		(hour % HOURS_PER_HALF_DAY + (morning ? 0 : HOURS_PER_HALF_DAY) - hour) * USECS_PER_HOUR;
@@ -165,7 +165,7 @@ take_time(Cursor *cursor, Stamp *stamp)
 	return true;
 }
 
-/* 2021-03-04, 2021/03/04 or 2021-Mar-04, and a time */
+/* 2021-03-04, 2021/03/04, 2021-Mar-04 or 2021 Mar  4, and a time */
 static bool
 read_year_first(Cursor cursor, Stamp *stamp)
 {
@@ -178,7 +178,8 @@ read_year_first(Cursor cursor, Stamp *stamp)
 	return *mark &&
 		   (take_month_name(&cursor, &date->month) ||
 			(*mark != ' ' && take_number(&cursor, 1, 2, &date->month))) &&
-		   take_part(&cursor, mark, 1, 2, &date->day) && take_time(&cursor, stamp);
+		   (*mark == ' ' ? take_spaces(&cursor) : take_one_of(&cursor, mark)) &&
+		   take_number(&cursor, 1, 2, &date->day) && take_time(&cursor, stamp);
 }
 
 /* 20210304T050607Z, 20210304-05:06:07, and with six digits 210304 050607 */
@@ -244,7 +245,7 @@ read_month_name_first(Cursor cursor, Stamp *stamp)
 
 	/* In syslog a host comes next, and its name may start with digits. */
 	if (!take_part(&cursor, " ", 4, 4, &date->year) || date->year < FIRST_YEAR_OF_TWO_DIGITS ||
-		date->year > LAST_YEAR_OF_TWO_DIGITS || is_letter(peek(&cursor)) || peek(&cursor) == '-')
+		date->year > LAST_YEAR_OF_TWO_DIGITS || !ends_name(cursor))
 		date->year = NO_YEAR;
 	return true;
 }

@@ -2,13 +2,13 @@
 #include "base/base.h"
 
 #include "access/xact.h"
-#include "pgtime.h"
 #include "utils/datetime.h"
 
 #include "log/stamp.h"
 
 #define SEVERAL_OFFSETS PG_INT32_MAX
 #define MAX_OFFSET_HOURS 14
+#define OFFSET_STEP_MINUTES 15
 #define YEARS_BETWEEN_LEAP_DAYS 8 /* at most */
 
 /* How far ahead of the server's clock a log's may be. */
@@ -46,25 +46,30 @@ ends_word(const Cursor *cursor)
 	return !is_letter(next) && !is_digit(next) && next != '_';
 }
 
-/* +02, +0200 or +02:00 */
+/* +02, +0200, +02:00 or +2:00, and after UTC also +2 */
 static bool
-take_offset(Cursor *cursor, Stamp *stamp)
+take_offset(Cursor *cursor, bool follows_utc, Stamp *stamp)
 {
 	Cursor ahead = *cursor;
 	char sign = take_one_of(&ahead, "+-");
 	int digits = run_length(&ahead, is_digit);
 	int minutes = 0;
 
-	if (!sign || (digits != 2 && digits != 4))
+	if (!sign || (digits != 1 && digits != 2 && digits != 4))
 		return false;
 
-	int hours = (int) take_digits(&ahead, 2);
+	int hours = (int) take_digits(&ahead, Min(digits, 2));
 	Cursor after_hours = ahead;
 
 	take_one_of(&ahead, ":");
 	if (!take_number(&ahead, 2, 2, &minutes))
+	{
+		if (digits == 1 && !follows_utc)
+			return false;
 		ahead = after_hours;
-	if (hours > MAX_OFFSET_HOURS || minutes >= MINS_PER_HOUR || !ends_word(&ahead))
+	}
+	if (hours > MAX_OFFSET_HOURS || minutes >= MINS_PER_HOUR ||
+		minutes % OFFSET_STEP_MINUTES != 0 || !ends_word(&ahead))
 		return false;
 	stamp->has_offset = true;
 	stamp->offset = (sign == '-' ? -1 : 1) * (hours * SECS_PER_HOUR + minutes * SECS_PER_MINUTE);
@@ -87,10 +92,35 @@ take_zone_name(Cursor *cursor, Stamp *stamp)
 		{
 			stamp->zone = &named_zones[i];
 			*cursor = after;
-			take_offset(cursor, stamp); /* as in GMT+0200 */
+			if (stamp->zone->minutes_east == 0)
+				take_offset(cursor, true, stamp); /* as in GMT+0200 */
 			return true;
 		}
 	return false;
+}
+
+static bool
+is_in_place(char c)
+{
+	return is_letter(c) || is_one_of(c, "/_-");
+}
+
+/* Europe/Berlin. Looking a name up may open a file, so a path must not pass for one. */
+static bool
+take_region(Cursor *cursor, Stamp *stamp)
+{
+	static const char *const areas[] = {"Africa/", "America/",  "Antarctica/",
+										"Asia/",   "Atlantic/", "Australia/",
+										"Europe/", "Indian/",   "Pacific/"};
+	int length = peek(cursor) >= 'A' && peek(cursor) <= 'Z' ? run_length(cursor, is_in_place) : 0;
+
+	for (Size i = 0; length > 0 && i < lengthof(areas); i++)
+		if ((Size) length > strlen(areas[i]) &&
+			memcmp(cursor->next, areas[i], strlen(areas[i])) == 0)
+			stamp->region = pg_tzset(pnstrdup(cursor->next, length));
+	if (stamp->region)
+		cursor->next += length;
+	return stamp->region != NULL;
 }
 
 void
@@ -104,7 +134,8 @@ take_zone(Cursor *cursor, Stamp *stamp)
 	{
 		ahead = *cursor;
 		take_spaces(&ahead);
-		if (!take_offset(&ahead, stamp) && !take_zone_name(&ahead, stamp))
+		if (!take_offset(&ahead, false, stamp) && !take_zone_name(&ahead, stamp) &&
+			!take_region(&ahead, stamp))
 			return;
 	}
 	*cursor = ahead;
@@ -168,7 +199,7 @@ offset_at(const Stamp *stamp, Timestamp local)
 				   : stamp->zone->minutes_east * SECS_PER_MINUTE;
 	}
 	timestamp2tm(local, NULL, &parts, &fraction, NULL, NULL);
-	return -DetermineTimeZoneOffset(&parts, session_timezone);
+	return -DetermineTimeZoneOffset(&parts, stamp->region ? stamp->region : session_timezone);
 }
 
 bool
