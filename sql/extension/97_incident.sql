@@ -7,6 +7,14 @@ COMMENT ON FUNCTION masm._as_periods(tstzmultirange) IS 'internal: a multirange 
 COMMENT ON FUNCTION masm._as_periods(tstzrange) IS 'internal: a range as a multirange';
 COMMENT ON FUNCTION masm._as_periods(text) IS 'internal: a literal as a multirange';
 
+CREATE FUNCTION masm._as_periods(other anyelement) RETURNS tstzmultirange
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RAISE datatype_mismatch USING MESSAGE = format('a period cannot be of type %s', pg_typeof(other)),
+        HINT = 'Give a tstzrange, such as tstzrange(began, ended), or a tstzmultirange.';
+END $$;
+COMMENT ON FUNCTION masm._as_periods(anyelement) IS 'internal: refuses any other type';
+
 CREATE FUNCTION masm._default_baseline(during tstzmultirange) RETURNS tstzmultirange
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
 BEGIN
@@ -14,7 +22,7 @@ BEGIN
         RAISE invalid_parameter_value USING MESSAGE = 'the incident has no start, so no baseline comes before it',
             HINT = 'Give the range a lower bound, or give a baseline.';
     END IF;
-    RETURN (SELECT range_agg(tstzrange(lower(r) - greatest(nullif(upper(r), 'infinity') - lower(r), '24 hours'), lower(r)))
+    RETURN (SELECT range_agg(tstzrange(lower(r) - greatest(least(upper(r), now()) - lower(r), '24 hours'), lower(r)))
             FROM unnest(during) r WHERE isfinite(lower(r)));
 END $$;
 COMMENT ON FUNCTION masm._default_baseline IS 'internal: the day before each range, or more before a longer one';
@@ -30,6 +38,35 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION masm._sample_periods IS 'internal: evenly spaced slices that cover a share of some periods';
 
+-- Of the traces that began lately, only the short ones have closed, and they are no fair sample.
+CREATE FUNCTION masm._tracked__settled_time(model regclass, baseline tstzmultirange) RETURNS tstzmultirange
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off SET enable_seqscan = off AS $$
+DECLARE
+    t masm._tracking := masm._load_tracking(model);
+    long_trace interval;
+BEGIN
+    EXECUTE format('SELECT percentile_disc(0.99) WITHIN GROUP (ORDER BY length)
+                    FROM (SELECT s.length FROM masm._bounded_ranges($1) r,
+                                 LATERAL (SELECT last_at - first_at AS length FROM %s
+                                          WHERE first_at BETWEEN r.first AND r.last ORDER BY first_at) s
+                          LIMIT 1000) sample', t.traces)
+    INTO long_trace USING baseline;
+    RETURN multirange(tstzrange(NULL, t.closed_before - coalesce(long_trace, '0')));
+END $$;
+COMMENT ON FUNCTION masm._tracked__settled_time IS 'internal: _settled_time, as the owner';
+
+CREATE FUNCTION masm._settled_time(name text, baseline tstzmultirange) RETURNS tstzmultirange
+    AS 'MODULE_PATHNAME', 'masm_read_as_owner' LANGUAGE C STABLE COST 100000;
+COMMENT ON FUNCTION masm._settled_time IS 'internal: the time in which nearly all usual traces that began have closed';
+
+-- For an incident that is too recent to judge. NULL if it is known that no trace began: an outage.
+CREATE FUNCTION masm._reason_to_wait(name text, incident tstzmultirange) RETURNS text LANGUAGE sql STABLE
+RETURN CASE WHEN ((masm.status_of(name)).refreshed_at > coalesce(lower(incident), '-infinity')) IS NOT TRUE
+            THEN 'The model has not been refreshed since the incident began.'
+            WHEN EXISTS (SELECT FROM masm.traces_of(name, incident) WHERE lower(span) <@ incident)
+            THEN 'The incident''s traces have not had time to close.' END;
+COMMENT ON FUNCTION masm._reason_to_wait IS 'internal: why a recent incident has no findings yet';
+
 CREATE FUNCTION masm.incident(name text, during anyelement, baseline anycompatible DEFAULT NULL::text,
                               excluding tstzmultirange DEFAULT NULL, max_q float8 DEFAULT 0.05,
                               examples integer DEFAULT 3) RETURNS SETOF masm.finding
@@ -40,6 +77,8 @@ DECLARE
     sampled_events constant float8 := 2000000;
     incident tstzmultirange := masm._as_periods(during);
     usual tstzmultirange;
+    settled tstzmultirange;
+    reason_to_wait text;
     sampled tstzmultirange;
     before masm.matrix;
     after masm.matrix;
@@ -48,6 +87,18 @@ BEGIN
         RETURN;
     END IF;
     usual := coalesce(masm._as_periods(baseline), masm._default_baseline(incident)) - incident - coalesce(excluding, '{}');
+    settled := masm._settled_time(name, usual);
+    IF incident && settled THEN
+        incident := incident * settled;
+    ELSE
+        reason_to_wait := masm._reason_to_wait(name, incident);
+    END IF;
+    IF reason_to_wait IS NOT NULL THEN
+        RETURN NEXT (1, NULL, NULL, 'pending', NULL, NULL, 0, '{}', reason_to_wait, '{}')::masm.finding;
+        RETURN;
+    END IF;
+
+    usual := usual * settled;
     before := masm.matrix_of(name, usual);
     after := masm.matrix_of(name, incident);
     IF max_q IS NOT NULL AND NOT EXISTS (SELECT FROM masm.diff(before, after, max_q)) THEN

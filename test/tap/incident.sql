@@ -81,6 +81,26 @@ SELECT is(masm._default_baseline(tstzmultirange(hours(0, 1), hours(100, 148))), 
 SELECT is((SELECT sum(upper(r) - lower(r)) FROM unnest(masm._sample_periods(tstzmultirange(hours(0, 10), hours(20, 30)), 0.1)) r),
           '2 hours', 'a sample of the baseline covers its share');
 
+SELECT results_eq($$SELECT * FROM masm.incident('shop', '[2024-01-01 08:00, 9999-12-31)')$$,
+                  $$SELECT * FROM masm.incident('shop', '[2024-01-01 08:00,)')$$, 'a far end is as good as none');
+SELECT throws_ok($$SELECT * FROM masm.incident('shop', tsrange('2024-01-01', '2024-01-02'))$$, '42804', NULL, 'other types are refused');
+
+-- A healthy log up to now. One job in five is refused at once, and the others take half an hour.
+CREATE TABLE live AS
+SELECT n * 2 + step AS id, n, now() - n * interval '10 s' + step * CASE n % 5 WHEN 0 THEN interval '1 s' ELSE '30 min' END AS at,
+       CASE WHEN step = 0 THEN 'ask' WHEN n % 5 = 0 THEN 'refuse' ELSE 'finish' END AS event
+FROM generate_series(60, 3000) n, generate_series(0, 1) step;
+DELETE FROM live WHERE at > now();
+SELECT masm.track('live', 'live', id => 'id', trace => 'n', event => 'event', at => 'at', idle => '40 min');
+CREATE FUNCTION since(ago interval) RETURNS SETOF text LANGUAGE sql
+AS $$SELECT change || ': ' || left(explanation, 22) FROM masm.incident('live', tstzrange(now() - ago, NULL))$$;
+
+SELECT is(since('3 hours'), 'pending: The model has not been', 'a model that is not refreshed shows no outage');
+SELECT masm.refresh('live');
+SELECT is(since('30 min'), 'pending: The incident''s traces ', 'nor do traces that are all open');
+SELECT is_empty($$SELECT since('80 min')$$, 'the short traces that closed first raise no alarm');
+SELECT is(since('5 min'), 'gone: There are no traces, a', 'an outage shows at once');
+
 -- findings_agg by itself, on more traces than it keeps a bit for. The odd ones come last.
 CREATE VIEW many AS
 SELECT n, n > 1000 AS is_after, CASE WHEN n > 101900 THEN '{a,x}' WHEN n > 101800 THEN '{y,a}' ELSE '{a}' END::text[] AS events
