@@ -151,6 +151,7 @@ END $$;
 COMMENT ON FUNCTION masm._lock_tracking IS 'internal: reads a model in order to change it';
 
 -- The queue's trigger names the source, whose triggers name the queue. All go when the source does.
+-- Each table has two, and is_source and is_partition mark the one that names the columns.
 CREATE FUNCTION masm._tracking_triggers(t masm._tracking)
 RETURNS TABLE (trigger oid, relation regclass, is_source boolean, is_partition boolean, is_enabled boolean, columns int2[])
 LANGUAGE sql STABLE ROWS 10
@@ -164,14 +165,16 @@ BEGIN ATOMIC
         WHERE consent.tgrelid = to_regclass(t.queue) AND consent.tgfoid = 'masm._enqueue'::regproc
         UNION ALL
         SELECT copy.oid FROM triggers JOIN pg_trigger copy ON copy.tgparentid = triggers.oid)
-    SELECT g.oid, g.tgrelid, g.tgparentid = 0, g.tgparentid <> 0 AND c.relkind = 'r', g.tgenabled IN ('O', 'A'),
-           g.tgattr::int2[]
-    FROM triggers JOIN pg_trigger g USING (oid) JOIN pg_class c ON c.oid = g.tgrelid;
+    SELECT g.oid, g.tgrelid, has_columns AND g.tgparentid = 0, has_columns AND g.tgparentid <> 0 AND c.relkind <> 'p',
+           g.tgenabled IN ('O', 'A'), g.tgattr::int2[]
+    FROM triggers JOIN pg_trigger g USING (oid) JOIN pg_class c ON c.oid = g.tgrelid,
+         LATERAL (SELECT cardinality(g.tgattr::int2[]) > 0) named (has_columns);
 END;
 COMMENT ON FUNCTION masm._tracking_triggers IS 'internal: the tables that feed a model';
 
 CREATE FUNCTION masm._source_state(t masm._tracking) RETURNS text LANGUAGE sql STABLE
-RETURN (SELECT CASE WHEN count(*) = 0 THEN 'source dropped' WHEN every(is_enabled) THEN 'ok' ELSE 'trigger disabled' END
+RETURN (SELECT CASE WHEN count(*) FILTER (WHERE is_source) = 0 THEN 'source dropped'
+                    WHEN every(is_enabled) THEN 'ok' ELSE 'trigger disabled' END
         FROM masm._tracking_triggers(t));
 COMMENT ON FUNCTION masm._source_state IS 'internal: whether new rows reach a model';
 

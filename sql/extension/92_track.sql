@@ -27,6 +27,9 @@ BEGIN
     IF octet_length(model) NOT BETWEEN 1 AND max_length OR model ~ '[.$]' THEN
         RAISE invalid_name USING MESSAGE = format('"%s" cannot name a tracked model', model),
             HINT = format('Give a name of 1 to %s bytes with no dot or dollar sign.', max_length);
+    ELSIF schema ~ '^(pg_|masm$)' THEN
+        RAISE invalid_schema_name USING MESSAGE = format('schema "%s" cannot hold a tracked model', schema),
+            HINT = 'Name a schema of your own that is not temporary.';
     ELSIF EXISTS (SELECT FROM masm._tracked_views() v
                   WHERE v.name = model AND (v.schema = _check_model_name.schema OR pg_get_userbyid(v.owner) = current_user))
     THEN
@@ -34,7 +37,7 @@ BEGIN
             HINT = 'Choose another name, or call masm.untrack first.';
     END IF;
 END $$;
-COMMENT ON FUNCTION masm._check_model_name IS 'internal: refuses a bad or taken name';
+COMMENT ON FUNCTION masm._check_model_name IS 'internal: refuses a bad or taken name, or a bad schema';
 
 -- Days and months vary with the time zone and the calendar, and a model must not.
 CREATE FUNCTION masm._fixed_interval(what text, length interval) RETURNS interval
@@ -196,7 +199,7 @@ CREATE FUNCTION masm._create_queue(t masm._tracking, source regclass) RETURNS vo
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     column_list text := masm._column_list(t.columns);
-    trigger_name text := (parse_ident(t.queue))[2];
+    prefix text := 'masm_' || t.name;
     source_table pg_class := (SELECT c FROM pg_class c WHERE oid = source);
     can_move_rows boolean := source_table.relkind = 'p' OR source_table.relispartition;
 BEGIN
@@ -204,18 +207,22 @@ BEGIN
                         SELECT now() AS masm$queued_at, 1 AS masm$change, %2$s FROM %3$s WITH NO DATA;
                     ALTER TABLE %1$s REPLICA IDENTITY FULL', t.queue, column_list, source);
 
-    IF EXISTS (SELECT FROM pg_trigger WHERE (tgrelid, tgname) = (source, trigger_name)) THEN
-        trigger_name := 'masm_' || md5(t.queue); -- Another role's model has the same name.
+    IF EXISTS (SELECT FROM pg_trigger WHERE (tgrelid, tgname) = (source, prefix || '$update')) THEN
+        prefix := 'masm_' || md5(t.queue); -- Another role's model has the same name.
     END IF;
     EXECUTE format('CREATE TRIGGER %1$I AFTER INSERT OR %2$s UPDATE OF %3$s ON %4$s
                         FOR EACH ROW WHEN (%5$L::regclass IS NOT NULL) EXECUTE FUNCTION masm._enqueue();
+                    CREATE TRIGGER %6$I AFTER UPDATE ON %4$s
+                        FOR EACH ROW WHEN (%5$L::regclass IS NOT NULL) EXECUTE FUNCTION masm._enqueue();
                     CREATE CONSTRAINT TRIGGER consent AFTER INSERT ON %5$s FROM %4$s
                         FOR EACH ROW WHEN (false) EXECUTE FUNCTION masm._enqueue()',
-                   trigger_name, CASE WHEN can_move_rows THEN 'DELETE OR' END, column_list, source, t.queue);
+                   prefix || '$queue', CASE WHEN can_move_rows THEN 'DELETE OR' END, column_list, source, t.queue,
+                   prefix || '$update');
 
     -- Logical replication skips ordinary triggers.
     IF pg_has_role(source_table.relowner, 'USAGE') THEN
-        EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', source, trigger_name);
+        EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I, ENABLE ALWAYS TRIGGER %I',
+                       source, prefix || '$queue', prefix || '$update');
     END IF;
 END $$;
 COMMENT ON FUNCTION masm._create_queue IS 'internal: starts queuing a table''s new rows';
@@ -307,7 +314,7 @@ RETURN masm._create_tracking(name, source,
                             idle, starts, syntax, period, schema, masm._resolved_path());
 COMMENT ON FUNCTION masm.track IS 'registers a model over a log table, for masm.refresh to keep current';
 
--- Dropping the queue drops its trigger. Writers lock the source first, so this must too.
+-- Dropping the queue drops its triggers. Writers lock the source first, so this must too.
 CREATE FUNCTION masm._disconnect_source(t masm._tracking) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET client_min_messages = warning AS $$
 DECLARE

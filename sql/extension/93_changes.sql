@@ -2,15 +2,15 @@
 -- trace, at, id, text_id, event, is_removed, weight. $1 is the model's syntax and $2 a time.
 --
 -- A row that is stored already changes nothing, so rows may be offered twice. Only one of the
--- offers has a weight, so that a skipped row is counted once.
+-- offers has a weight, so that a skipped row is counted once. Where offers differ, the last counts.
 --
 -- They run in the owner's search path, where only an exact match in pg_catalog is sure to be chosen.
 
-CREATE FUNCTION masm._evaluated_rows(t masm._tracking, relation text, columns name[], weight text)
+CREATE FUNCTION masm._evaluated_rows(t masm._tracking, relation text, columns name[], more_outputs text)
 RETURNS text LANGUAGE sql STABLE
-RETURN format('SELECT r.trace, r.at, r.id, r.text_id, %s AS event, false AS is_removed, %s AS weight
+RETURN format('SELECT r.trace, r.at, r.id, r.text_id, %s AS event, false AS is_removed, %s
                FROM %s s, %s($1, %s) r',
-              CASE WHEN t.syntax IS NULL THEN 'r.event' ELSE 'masm.event($1, r.event)' END, weight,
+              CASE WHEN t.syntax IS NULL THEN 'r.event' ELSE 'masm.event($1, r.event)' END, more_outputs,
               relation, t.row_function, masm._column_list(columns, 's.'));
 COMMENT ON FUNCTION masm._evaluated_rows IS 'internal: SQL that applies a model''s expressions';
 
@@ -29,17 +29,20 @@ BEGIN
     FROM masm._tracking_triggers(t) g JOIN pg_class c ON c.oid = g.relation WHERE g.is_source;
 
     EXECUTE format('LOCK %s IN ACCESS SHARE MODE', source);
-    RETURN masm._evaluated_rows(t, format('(SELECT * FROM %s WHERE %s)', source, condition), columns, weight::text);
+    RETURN masm._evaluated_rows(t, format('(SELECT * FROM %s WHERE %s)', source, condition), columns,
+                                weight || ' AS weight');
 END $$;
 COMMENT ON FUNCTION masm._source_rows IS 'internal: SQL for the rows of a model''s source';
 
--- An update queues the old row's removal, and the queue has no order, so changes are summed: first
--- by raw row, so that no expression sees a row that was corrected, and then by what they give.
+-- An update queues the old row's removal, so changes are summed: first by raw row, so that no
+-- expression sees a row that was corrected, and then by what they give.
 CREATE FUNCTION masm._queued_rows(t masm._tracking, weight integer) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    in_order text := format('(SELECT * FROM %s ORDER BY masm$queued_at)', t.queue);
     summed text := format(
-        '(SELECT * FROM (SELECT *, sum(masm$change) OVER same AS masm$sum, row_number() OVER same AS masm$copy
+        '(SELECT * FROM (SELECT *, sum(masm$change) OVER same AS masm$sum, row_number() OVER same AS masm$copy,
+                                max(masm$queued_at) OVER same AS masm$last
                          FROM %s WINDOW same AS (PARTITION BY ROW(%s)::pg_catalog.text COLLATE "C")) s
           WHERE masm$copy = 1 AND masm$sum <> 0 OFFSET 0)', t.queue, masm._column_list(t.columns));
 BEGIN
@@ -47,23 +50,28 @@ BEGIN
                        WITH removal AS (SELECT FROM %3$s WHERE masm$change < 0 LIMIT 1)
                        SELECT * FROM (%1$s) inserted WHERE NOT EXISTS (TABLE removal)
                        UNION ALL
-                       SELECT trace, at, id, text_id, event, sum(weight) < 0, sum(weight)::integer
-                       FROM (%2$s) changed WHERE EXISTS (TABLE removal)
-                       GROUP BY trace, at, id, text_id, event HAVING sum(weight) <> 0) queued',
-                  masm._evaluated_rows(t, t.queue, t.columns, '1'),
-                  masm._evaluated_rows(t, summed, t.columns, 's.masm$sum::integer'), t.queue, weight);
+                       (SELECT trace, at, id, text_id, event, sum(weight) < 0, sum(weight)::integer
+                        FROM (%2$s) changed WHERE EXISTS (TABLE removal)
+                        GROUP BY trace, at, id, text_id, event HAVING sum(weight) <> 0 ORDER BY max(masm$last))) queued',
+                  masm._evaluated_rows(t, in_order, t.columns, '1 AS weight'),
+                  masm._evaluated_rows(t, summed, t.columns, 's.masm$sum::integer AS weight, s.masm$last'),
+                  t.queue, weight);
 END $$;
 COMMENT ON FUNCTION masm._queued_rows IS 'internal: SQL for the rows in a model''s queue';
 
 -- Attaching a table fires no trigger. It is read through the source, on which the owner has rights.
-CREATE FUNCTION masm._partition_rows(t masm._tracking, partitions regclass[]) RETURNS text LANGUAGE sql
+-- The bounds are printed in styles that mean the same under any settings.
+CREATE FUNCTION masm._partition_rows(t masm._tracking, partitions regclass[]) RETURNS text
+LANGUAGE sql SET datestyle = 'ISO' SET intervalstyle = 'iso_8601' SET extra_float_digits = 3
 RETURN (SELECT masm._source_rows(t, 0, string_agg('(' || condition || ')', ' OR '))
         FROM unnest(partitions) p, coalesce(pg_get_partition_constraintdef(p), 'true') condition HAVING count(*) > 0);
 COMMENT ON FUNCTION masm._partition_rows IS 'internal: SQL for the rows of some partitions, or NULL';
 
-CREATE FUNCTION masm._rows_since(query text, since timestamptz) RETURNS text LANGUAGE sql STABLE STRICT
+CREATE FUNCTION masm._rows_since(query text, since timestamptz, with_untimed boolean DEFAULT false) RETURNS text
+LANGUAGE sql STABLE STRICT
 RETURN CASE since WHEN '-infinity' THEN query
-       ELSE format('SELECT * FROM (%s) recent WHERE at >= %L::pg_catalog.timestamptz', query, to_jsonb(since) #>> '{}') END;
+       ELSE format('SELECT * FROM (%s) recent WHERE at >= %L::pg_catalog.timestamptz %s',
+                   query, to_jsonb(since) #>> '{}', CASE WHEN with_untimed THEN 'OR at IS NULL' END) END;
 COMMENT ON FUNCTION masm._rows_since IS 'internal: SQL for the rows from a time on';
 
 -- Notes the source's partitions, and returns those that are new. A table that was detached and
@@ -99,7 +107,7 @@ BEGIN
         CASE WHEN is_built OR masm._source_state(t) = 'source dropped'
              THEN concat_ws(' UNION ALL ', masm._queued_rows(t, 1), masm._partition_rows(t, new_partitions))
              ELSE concat_ws(' UNION ALL ', masm._queued_rows(t, 0), masm._source_rows(t, 1)) END,
-        t.forgotten_before);
+        t.forgotten_before, with_untimed => true);
 END $$;
 COMMENT ON FUNCTION masm._pending_rows IS 'internal: SQL for the rows that a refresh must read';
 

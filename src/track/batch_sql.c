@@ -86,11 +86,13 @@ add_row(Batch *batch, const Datum *values, bool is_removed)
 	StepList *list = is_removed ? &batch->changes[key].removed : &batch->changes[key].added;
 
 	grow_array(list->steps, list->capacity, list->count + 1);
-	list->steps[list->count++] =
+	list->steps[list->count] =
 		(Step){.at = DatumGetTimestampTz(values[COLUMN_AT]),
 			   .id = DatumGetInt64(values[COLUMN_ID]),
 			   .text_id = VARSIZE_ANY_EXHDR(text_id) > 0 ? text_to_cstring(text_id) : "",
-			   .event = intern_datum(batch->events, values[COLUMN_EVENT], intern_event)};
+			   .event = intern_datum(batch->events, values[COLUMN_EVENT], intern_event),
+			   .origin = (int32) list->count};
+	list->count++;
 }
 
 static bool
@@ -154,9 +156,21 @@ fetch_batch(Portal cursor)
 	return batch;
 }
 
+/* A row that was deleted and inserted again comes twice, and the later version counts. */
+static void
+keep_last_versions(Steps *steps)
+{
+	int64 kept = 0;
+
+	for (int64 i = 0; i < steps->count; i++)
+		if (i + 1 == steps->count || compare_rows(&steps->steps[i], &steps->steps[i + 1]) != 0)
+			steps->steps[kept++] = steps->steps[i];
+	steps->count = kept;
+}
+
 /* Puts the list in order, and widens the span to hold it. */
 static void
-put_steps(Rows *rows, const StepList *list, char **names, TimestampTz span[2])
+put_steps(Rows *rows, const StepList *list, bool are_added, char **names, TimestampTz span[2])
 {
 	Steps steps = {.names = names, .count = list->count, .steps = list->steps};
 
@@ -166,6 +180,8 @@ put_steps(Rows *rows, const StepList *list, char **names, TimestampTz span[2])
 		return;
 	}
 	steps_put_in_order(&steps);
+	if (are_added)
+		keep_last_versions(&steps);
 	span[0] = Min(span[0], steps.steps[0].at);
 	span[1] = Max(span[1], steps.steps[steps.count - 1].at);
 	put_datum(rows, value_pack(&steps_type, &steps));
@@ -178,8 +194,8 @@ put_key(Rows *rows, const char *key, const KeyChanges *changes, char **names, in
 	TimestampTz span[] = {LAST_STEP_TIME, FIRST_STEP_TIME};
 
 	put_text(rows, key);
-	put_steps(rows, &changes->added, names, span);
-	put_steps(rows, &changes->removed, names, span);
+	put_steps(rows, &changes->added, true, names, span);
+	put_steps(rows, &changes->removed, false, names, span);
 	put_datum(rows, TimestampTzGetDatum(span[0]));
 	put_datum(rows, TimestampTzGetDatum(span[1]));
 	put_int64(rows, skipped);

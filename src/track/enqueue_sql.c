@@ -5,16 +5,19 @@
  * Its declaration names the columns in UPDATE OF, and the queue in WHEN. So the catalog knows both
  * by number, through renames, new partitions and a restore. Anybody can declare such a trigger,
  * so the queue must consent: a trigger of its own, which never fires, names the source in FROM.
+ *
+ * UPDATE OF misses what a BEFORE trigger changes, so updates are left to a second trigger, which
+ * names the queue alone.
  */
 #include "base/base.h"
 
 #include "access/heapam.h"
 #include "access/table.h"
-#include "access/xact.h"
 #include "catalog/partition.h"
 #include "catalog/pg_type.h"
 #include "commands/trigger.h"
 #include "utils/builtins.h"
+#include "utils/datum.h"
 #include "utils/rel.h"
 #include "utils/timestamp.h"
 
@@ -31,19 +34,41 @@ enum
 
 #define CHANGE_COLUMN_NAME "masm$change"
 
-/* The table in WHEN ('queue'::regclass IS NOT NULL). */
-static Oid
-named_queue(const TriggerData *call)
+/* Where a trigger's rows go. It is looked up once in each statement. */
+typedef struct Route
 {
-	const NullTest *test = call->tg_trigger->tgqual ? stringToNode(call->tg_trigger->tgqual) : NULL;
+	Oid queue; /* invalid if they go nowhere */
+	int column_count;
+	int16 *columns;
+} Route;
+
+/* The table in WHEN ('queue'::regclass IS NOT NULL), if the trigger has that form. */
+static Oid
+named_queue(const Trigger *trigger)
+{
+	const NullTest *test = trigger->tgqual ? stringToNode(trigger->tgqual) : NULL;
 
 	if (!test || !IsA(test, NullTest) || !IsA(test->arg, Const) ||
-		((Const *) test->arg)->consttype != REGCLASSOID || !TRIGGER_FIRED_FOR_ROW(call->tg_event) ||
-		!TRIGGER_FIRED_AFTER(call->tg_event))
-		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
-				errmsg("masm._enqueue works only in the trigger that masm.track creates"),
-				errhint("Call masm.track instead."));
+		((Const *) test->arg)->consttype != REGCLASSOID)
+		return InvalidOid;
 	return DatumGetObjectId(((Const *) test->arg)->constvalue);
+}
+
+/* The trigger that names the queue's columns, or NULL if that was dropped. */
+static const Trigger *
+trigger_with_columns(const TriggerData *call, Oid queue)
+{
+	const TriggerDesc *triggers = call->tg_relation->trigdesc;
+
+	for (int i = 0; triggers && i < triggers->numtriggers; i++)
+	{
+		const Trigger *trigger = &triggers->triggers[i];
+
+		if (trigger->tgfoid == call->tg_trigger->tgfoid && trigger->tgnattr > 0 &&
+			named_queue(trigger) == queue)
+			return trigger;
+	}
+	return NULL;
 }
 
 static bool
@@ -72,21 +97,20 @@ has_type(TupleDesc columns, int column, Oid type)
 
 /* Rows go in with no index entries and no checks, so the table must be just what track made. */
 static void
-check_shape(Relation queue, const TriggerData *call)
+check_shape(Relation queue, const Route *route, TupleDesc source)
 {
-	const Trigger *trigger = call->tg_trigger;
-	TupleDesc columns = RelationGetDescr(queue), source = RelationGetDescr(call->tg_relation);
+	TupleDesc columns = RelationGetDescr(queue);
 	bool fits =
 		queue->rd_tableam == GetHeapamTableAmRoutine() &&
 		queue->rd_rel->relkind == RELKIND_RELATION && RelationGetIndexList(queue) == NIL &&
-		columns->natts == FIRST_COPIED_COLUMN + trigger->tgnattr &&
+		columns->natts == FIRST_COPIED_COLUMN + route->column_count &&
 		has_type(columns, COLUMN_QUEUED_AT, TIMESTAMPTZOID) &&
 		has_type(columns, COLUMN_CHANGE, INT4OID) &&
 		namestrcmp(&TupleDescAttr(columns, COLUMN_CHANGE)->attname, CHANGE_COLUMN_NAME) == 0;
 
-	for (int i = 0; fits && i < trigger->tgnattr; i++)
+	for (int i = 0; fits && i < route->column_count; i++)
 		fits = has_type(columns, FIRST_COPIED_COLUMN + i,
-						TupleDescAttr(source, trigger->tgattr[i] - 1)->atttypid);
+						TupleDescAttr(source, route->columns[i] - 1)->atttypid);
 	if (!fits)
 		ereport(
 			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
@@ -95,39 +119,65 @@ check_shape(Relation queue, const TriggerData *call)
 			errhint("Drop the indexes and columns that were added to it, or call masm.untrack."));
 }
 
-/* NULL if the queue does not consent. It is looked up once in each statement. */
-static Relation
-open_queue(FmgrInfo *function, const TriggerData *call)
+static Route *
+find_route(const TriggerData *call, MemoryContext context)
 {
-	const Oid *known = function->fn_extra;
-	Relation queue = table_open(known ? *known : named_queue(call), RowExclusiveLock);
+	Route *route = MemoryContextAllocZero(context, sizeof(Route));
+	Oid named = named_queue(call->tg_trigger);
 
-	if (!known && !consents(queue, call))
+	if (!OidIsValid(named) || !TRIGGER_FIRED_FOR_ROW(call->tg_event) ||
+		!TRIGGER_FIRED_AFTER(call->tg_event))
+		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
+				errmsg("masm._enqueue works only in the trigger that masm.track creates"),
+				errhint("Call masm.track instead."));
+
+	Relation queue = table_open(named, RowExclusiveLock);
+	const Trigger *trigger = trigger_with_columns(call, named);
+
+	if (trigger)
 	{
-		table_close(queue, RowExclusiveLock);
-		return NULL;
+		Size size = trigger->tgnattr * sizeof(int16);
+
+		route->column_count = trigger->tgnattr;
+		route->columns = memcpy(MemoryContextAlloc(context, size), trigger->tgattr, size);
+		route->queue = consents(queue, call) ? named : InvalidOid;
 	}
-	check_shape(queue, call);
-	if (!known)
-		function->fn_extra =
-			memcpy(MemoryContextAlloc(function->fn_mcxt, sizeof(Oid)), &queue->rd_id, sizeof(Oid));
-	return queue;
+	table_close(queue, RowExclusiveLock);
+	return route;
 }
 
 /* `change` is 1 for a row that comes, and -1 for one that goes. */
 static void
-enqueue(Relation queue, const Trigger *trigger, TupleTableSlot *row, int32 change)
+enqueue(Relation queue, const Route *route, TupleTableSlot *row, int32 change)
 {
 	TupleDesc columns = RelationGetDescr(queue);
 	Datum *values = alloc_array(Datum, columns->natts);
 	bool *nulls = alloc_zeroed(bool, columns->natts);
 
-	values[COLUMN_QUEUED_AT] = TimestampTzGetDatum(GetCurrentStatementStartTimestamp());
+	values[COLUMN_QUEUED_AT] = TimestampTzGetDatum(GetCurrentTimestamp());
 	values[COLUMN_CHANGE] = Int32GetDatum(change);
-	for (int i = 0; i < trigger->tgnattr; i++)
+	for (int i = 0; i < route->column_count; i++)
 		values[FIRST_COPIED_COLUMN + i] =
-			slot_getattr(row, trigger->tgattr[i], &nulls[FIRST_COPIED_COLUMN + i]);
+			slot_getattr(row, route->columns[i], &nulls[FIRST_COPIED_COLUMN + i]);
 	simple_heap_insert(queue, heap_form_tuple(columns, values, nulls));
+}
+
+static bool
+changes_columns(const TriggerData *call, const Route *route)
+{
+	for (int i = 0; i < route->column_count; i++)
+	{
+		AttrNumber number = route->columns[i];
+		Form_pg_attribute column = TupleDescAttr(RelationGetDescr(call->tg_relation), number - 1);
+		bool was_null, is_null;
+		Datum old = slot_getattr(call->tg_trigslot, number, &was_null);
+		Datum new = slot_getattr(call->tg_newslot, number, &is_null);
+
+		if (was_null != is_null ||
+			(!is_null && !datumIsEqual(old, new, column->attbyval, column->attlen)))
+			return true;
+	}
+	return false;
 }
 
 /* An update that moves a row to another partition fires as a delete and an insert. */
@@ -146,16 +196,26 @@ SQL_FUNCTION(masm_enqueue)
 	if (!CALLED_AS_TRIGGER(fcinfo))
 		ereport(ERROR, errcode(ERRCODE_E_R_I_E_TRIGGER_PROTOCOL_VIOLATED),
 				errmsg("masm._enqueue is a trigger function"));
-	if (TRIGGER_FIRED_BY_DELETE(call->tg_event) && !is_replaced(call))
+
+	bool is_update = TRIGGER_FIRED_BY_UPDATE(call->tg_event);
+
+	if ((TRIGGER_FIRED_BY_DELETE(call->tg_event) && !is_replaced(call)) ||
+		(is_update && call->tg_trigger->tgnattr > 0))
+		return PointerGetDatum(NULL);
+	if (!fcinfo->flinfo->fn_extra)
+		fcinfo->flinfo->fn_extra = find_route(call, fcinfo->flinfo->fn_mcxt);
+
+	const Route *route = fcinfo->flinfo->fn_extra;
+
+	if (!OidIsValid(route->queue) || (is_update && !changes_columns(call, route)))
 		return PointerGetDatum(NULL);
 
-	Relation queue = open_queue(fcinfo->flinfo, call);
+	Relation queue = table_open(route->queue, RowExclusiveLock);
 
-	if (!queue)
-		return PointerGetDatum(NULL);
-	enqueue(queue, call->tg_trigger, call->tg_trigslot, is_replaced(call) ? -1 : 1);
-	if (TRIGGER_FIRED_BY_UPDATE(call->tg_event))
-		enqueue(queue, call->tg_trigger, call->tg_newslot, 1);
+	check_shape(queue, route, RelationGetDescr(call->tg_relation));
+	enqueue(queue, route, call->tg_trigslot, is_replaced(call) ? -1 : 1);
+	if (is_update)
+		enqueue(queue, route, call->tg_newslot, 1);
 	table_close(queue, NoLock);
 	return PointerGetDatum(NULL);
 }

@@ -7,9 +7,17 @@
 /* Its event, its time's distance, and the direction and distance of its id. */
 #define ITEMS_PER_STEP 4
 
+static inline int
+compare_versions(const Step *a, const Step *b)
+{
+	int order = compare_rows(a, b);
+
+	return order != 0 ? order : COMPARE(a->origin, b->origin);
+}
+
 #define ST_SORT sort_steps
 #define ST_ELEMENT_TYPE Step
-#define ST_COMPARE(a, b) compare_rows(a, b)
+#define ST_COMPARE(a, b) compare_versions(a, b)
 #define ST_CHECK_FOR_INTERRUPTS
 #define ST_SCOPE static
 #define ST_DEFINE

@@ -40,4 +40,5 @@ compare_rows(const Step *a, const Step *b)
 	return a->id != b->id ? COMPARE(a->id, b->id) : strcmp(a->text_id, b->text_id);
 }
 
+/* The versions of a row go by their origin. */
 extern void steps_put_in_order(Steps *steps);

@@ -32,6 +32,10 @@ SELECT after($$UPDATE log SET step = step, batch = 9$$);
 SELECT after($$INSERT INTO log VALUES (900000, 'brief', '2020-06-01', 'a'); UPDATE log SET job = 'new' WHERE job = 'brief'$$);
 SELECT after($$WITH moved AS (DELETE FROM log WHERE id % 2 = 0 RETURNING *) INSERT INTO log TABLE moved$$);
 SELECT after($$WITH old AS (DELETE FROM log WHERE id % 13 = 0 AND step > '' RETURNING *) INSERT INTO log SELECT id, job, at, 'x' FROM old$$);
+SELECT after(format($$INSERT INTO log SELECT %s + i, 'again', '2020-06-01', i FROM generate_series(1, 50) i; %s;
+                      WITH old AS (DELETE FROM log WHERE job = 'again' RETURNING *) INSERT INTO log SELECT id, job, at, 'b' FROM old$$,
+                    first_id, also))
+FROM (VALUES (700000, ''), (800000, $$UPDATE log SET step = 'c' WHERE id = 900000$$)) cases (first_id, also);
 SELECT after($$INSERT INTO log VALUES (-9223372036854775808, 'far', '2020-06-01', 'b'), (9223372036854775807, 'far', '2020-06-01', 'c')$$);
 SELECT after($$INSERT INTO log SELECT 900001, string_agg(md5(i::text), ''), '2020-06-01', 'b' FROM generate_series(1, 999) i$$);
 
@@ -107,6 +111,8 @@ SELECT is(masm.forget('log', '2020-03-09'),
           (SELECT count(DISTINCT (job, visit)) FROM rebuilt_rows('ever', NULL) WHERE ended < '2020-03-09'), 'forget counts');
 INSERT INTO log VALUES (900006, 'job 1', '2020-01-01', 'a');
 SELECT ok(agrees('log', 'kept'), 'forgotten times stay empty');
+INSERT INTO log VALUES (900007, 'job 1', NULL, 'a');
+SELECT is((masm.refresh('log')).skipped_rows, 1::bigint, 'a row with no time still counts as skipped');
 SELECT is_empty($$SELECT FROM masm_log$periods WHERE start + width < '2020-03-07'$$, 'and take no room');
 SELECT FROM masm.rebuild('log');
 SELECT is(tracked('log'), rebuilt('log'), 'a full rebuild has just what the table has');

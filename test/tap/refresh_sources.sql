@@ -18,7 +18,9 @@ CREATE TABLE february_1 PARTITION OF february FOR VALUES WITH (MODULUS 2, REMAIN
 INSERT INTO february (id, job, at, step) VALUES (2, 'a', '2020-02-01 00:10', 'close'), (3, 'b', '2020-02-02', 'open');
 ALTER TABLE log ATTACH PARTITION february FOR VALUES FROM ('2020-02-01') TO ('2020-03-01');
 INSERT INTO february (id, job, at, step) VALUES (4, 'b', '2020-02-02', 'read');
-SELECT is((masm.refresh('log')).rows, 3::bigint, 'the rows of an attached table arrive, once');
+SET datestyle = 'SQL, DMY';
+SELECT is((masm.refresh('log')).rows, 3::bigint, 'the rows of an attached table arrive, once, in any date style');
+RESET datestyle;
 SELECT ok(agrees('log'), 'whatever the order of its columns');
 
 COPY january (id, job, at, step) FROM STDIN;
@@ -32,6 +34,16 @@ SELECT ok(agrees('log'), 'rows copied straight into a partition, and replicated 
 UPDATE log SET at = '2020-01-15' WHERE id = 4;
 UPDATE log SET job = 'c' WHERE id = 3;
 SELECT ok(agrees('log'), 'an update that moves a row to another partition');
+
+CREATE FUNCTION copy_note() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN NEW.step := NEW.note; RETURN NEW; END$$;
+CREATE TRIGGER copy_note BEFORE UPDATE ON log FOR EACH ROW EXECUTE FUNCTION copy_note();
+UPDATE log SET note = 'noted' WHERE id IN (1, 3);
+SELECT ok(agrees('log'), 'a column that a BEFORE trigger changes');
+UPDATE log SET note = 'open' WHERE id IN (1, 3);
+DROP TRIGGER copy_note ON log;
+UPDATE log SET note = 'other', step = step;
+SELECT is(queued_rows, 4::bigint, 'an update that changes none of the model''s columns queues nothing') FROM masm.status;
+SELECT throws_ok($$SELECT masm.track('brief', 'log', 'id', 'job', 'step', 'at', '1 hour', schema => 'pg_temp')$$, '3F000');
 
 ALTER TABLE log DETACH PARTITION january;
 INSERT INTO january VALUES (9, 'detached', '2020-01-05', 'open');
@@ -68,6 +80,12 @@ CREATE TABLE log (id bigint, job varchar(9), at timestamp, step text);
 INSERT INTO log VALUES (7, 'c', '2020-02-02', 'write'), (8, 'd', '2020-01-20', 'close');
 SELECT masm.retrack('log', 'log'), masm.refresh('log');
 SELECT is(events_of('log'), 'a{open,read,close} b{read} c{open,write} d{open,close} detached{open}', 'retrack goes on with a new table');
+
+DROP TRIGGER masm_log$queue ON log;
+ALTER TABLE log ALTER step TYPE varchar(9);
+UPDATE log SET step = 'shut' WHERE id = 8;
+SELECT masm.retrack('log', 'log'), masm.refresh('log');
+SELECT alike(events_of('log'), '% d{open,shut} %', 'and with a table whose columns changed');
 
 DROP TABLE masm_log$periods;
 SELECT is(state_of('log'), 'damaged', 'a missing part shows');

@@ -91,13 +91,13 @@ COPY public."masm_jobs$periods" (width, start, matrix) FROM stdin;
 768:00:00	2026-01-01 00:00:00+00	{"version":1,"events":["close","open"],"transitions":[{"source":0,"target":2,"count":1,"traces":1,"squares":1},{"source":1,"target":0,"count":1,"traces":1,"squares":1},{"source":2,"target":1,"count":1,"traces":1,"squares":1,"durations":{"seconds":120,"microseconds":0,"buckets":[380],"counts":[1]}}]}
 \.
 COPY public."masm_jobs$queue" ("masm$queued_at", "masm$change", id, job, at, line) FROM stdin;
-2027-01-04 14:48:22.46098+00	1	3	1	2026-01-01 00:01:00+00	read a
+2027-01-04 15:00:27.994224+00	1	3	1	2026-01-01 00:01:00+00	read a
 \.
 COPY public."masm_jobs$snapshots" (label, taken_at, matrix) FROM stdin;
-first	2027-01-04 14:48:22.434603+00	{"version":1,"events":["close","open"],"transitions":[{"source":0,"target":2,"count":1,"traces":1,"squares":1},{"source":1,"target":0,"count":1,"traces":1,"squares":1},{"source":2,"target":1,"count":1,"traces":1,"squares":1,"durations":{"seconds":120,"microseconds":0,"buckets":[380],"counts":[1]}}]}
+first	2027-01-04 15:00:27.957834+00	{"version":1,"events":["close","open"],"transitions":[{"source":0,"target":2,"count":1,"traces":1,"squares":1},{"source":1,"target":0,"count":1,"traces":1,"squares":1},{"source":2,"target":1,"count":1,"traces":1,"squares":1,"durations":{"seconds":120,"microseconds":0,"buckets":[380],"counts":[1]}}]}
 \.
 COPY public."masm_jobs$state" (syntax, connected_at, is_built, partition_triggers, closed_before, forgotten_before, longest, refreshed_at, rows, skipped_rows, late_rows) FROM stdin;
-{"version":1,"name":"rules","syntax":"","isRegex":false,"children":[{"name":"open","syntax":"open","isRegex":true,"anywhere":true,"children":[]},{"name":"read","syntax":"read","isRegex":true,"anywhere":true,"children":[]},{"name":"close","syntax":"close","isRegex":true,"anywhere":true,"children":[]}]}	2027-01-04 14:48:22.410544+00	t	{}	2027-01-04 13:48:22.437036+00	-infinity	00:02:01	2027-01-04 14:48:22.437036+00	2	0	0
+{"version":1,"name":"rules","syntax":"","isRegex":false,"children":[{"name":"open","syntax":"open","isRegex":true,"anywhere":true,"children":[]},{"name":"read","syntax":"read","isRegex":true,"anywhere":true,"children":[]},{"name":"close","syntax":"close","isRegex":true,"anywhere":true,"children":[]}]}	2027-01-04 15:00:27.922735+00	t	{}	2027-01-04 14:00:27.962074+00	-infinity	00:02:01	2027-01-04 15:00:27.962074+00	2	0	0
 \.
 COPY public."masm_jobs$traces" (key, first_at, last_at, steps) FROM stdin;
 1	2026-01-01 00:00:00+00	2026-01-01 00:02:00+00	{"version":1,"events":["close","open"],"steps":[2,63902822400000000,0,1,1,120000000,0,1]}
@@ -112,3 +112,5 @@ CREATE INDEX "masm_jobs$traces_last_at_idx" ON public."masm_jobs$traces" USING b
 CREATE CONSTRAINT TRIGGER consent AFTER INSERT ON public."masm_jobs$queue" FROM public.log NOT DEFERRABLE INITIALLY IMMEDIATE FOR EACH ROW WHEN (false) EXECUTE FUNCTION masm._enqueue();
 CREATE TRIGGER "masm_jobs$queue" AFTER INSERT OR UPDATE OF id, job, at, line ON public.log FOR EACH ROW WHEN (('public."masm_jobs$queue"'::regclass IS NOT NULL)) EXECUTE FUNCTION masm._enqueue();
 ALTER TABLE public.log ENABLE ALWAYS TRIGGER "masm_jobs$queue";
+CREATE TRIGGER "masm_jobs$update" AFTER UPDATE ON public.log FOR EACH ROW WHEN (('public."masm_jobs$queue"'::regclass IS NOT NULL)) EXECUTE FUNCTION masm._enqueue();
+ALTER TABLE public.log ENABLE ALWAYS TRIGGER "masm_jobs$update";
