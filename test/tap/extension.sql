@@ -13,4 +13,13 @@ SELECT is_empty($$SELECT identity FROM members m
                   WHERE NOT EXISTS (SELECT FROM pg_description c WHERE (c.classoid, c.objoid) = (m.classid, m.objid))$$,
                 'everything has a comment');
 
+\set manual `cat README.md docs/*.md`
+SELECT is(array_agg(DISTINCT proname), NULL, 'the manual names every public function')
+FROM pg_proc
+WHERE pronamespace = 'masm'::regnamespace AND proname !~ '^_' AND :'manual' !~ ('\m' || proname || '\M')
+  AND obj_description(oid, 'pg_proc') !~ '^(aggregate support|(text|binary) (in|out)put|implementation of)';
+
+SELECT is_empty($$SELECT proname FROM pg_proc WHERE pronamespace = 'masm'::regnamespace AND prosecdef$$,
+                'no function runs with the rights of whoever installed it');
+
 SELECT * FROM finish();
