@@ -14,6 +14,10 @@
 /* Even traces believed to be clean may break a rule once in this many. */
 #define TRACES_PER_EXCEPTION 1000
 
+/* But the rules together may flag only one of them in this many. */
+#define TRACES_PER_ALARM 100
+#define TOLERANCE_SHRINKAGE 4
+
 /* A margin on the caller's estimate of the anomalous share. */
 #define SHARE_MARGIN 0.003
 
@@ -218,13 +222,45 @@ without_suspects(const Traces *traces, int64 failures)
 	return traces_builder_finish(kept, traces->events.names);
 }
 
+static int64
+count_flagged(const Profile *profile, const Traces *traces)
+{
+	Checker *checker = checker_create(profile);
+	int64 flagged = 0;
+
+	for (const Variant *variant = traces->variants;
+		 variant < traces->variants + traces->variant_count; variant++)
+		flagged += checker_flags(checker, variant->events, variant->length) ? variant->count : 0;
+	return flagged;
+}
+
+/* Hundreds of rules with a few exceptions each would together flag many normal traces. */
+static Profile *
+mine_from_normal(const Traces *traces)
+{
+	Tolerance tolerance = {.counts = traces->trace_count / TRACES_PER_EXCEPTION};
+
+	for (;; tolerance.counts /= TOLERANCE_SHRINKAGE)
+	{
+		MemoryContext attempt = new_context("masm profile");
+		MemoryContext caller = MemoryContextSwitchTo(attempt);
+		Profile *profile = mine_rules(traces, tolerance);
+		bool is_quiet = tolerance.counts == 0 ||
+						count_flagged(profile, traces) <= traces->trace_count / TRACES_PER_ALARM;
+
+		MemoryContextSwitchTo(caller);
+		if (is_quiet)
+			return profile;
+		MemoryContextDelete(attempt);
+	}
+}
+
 Profile *
 profile_learn(const Traces *traces, double anomalous_share)
 {
 	int64 failures = llround(anomalous_share * (double) traces->trace_count);
 	const Traces *kept = failures > 0 ? without_suspects(traces, failures) : traces;
-	Profile *profile =
-		mine_rules(kept, (Tolerance){.counts = kept->trace_count / TRACES_PER_EXCEPTION});
+	Profile *profile = mine_from_normal(kept);
 
 	profile->set_aside = traces->trace_count - kept->trace_count;
 	return profile;

@@ -7,7 +7,6 @@
  */
 #include "base/base.h"
 
-#include "base/intmap.h"
 #include "base/progress.h"
 #include "base/sort.h"
 #include "incident/bag.h"
@@ -21,8 +20,9 @@
 typedef struct Candidate
 {
 	int32 other;
-	int64 reached; /* traces in which the event occurs as often as the other */
-	int64 crossed; /* those in which it occurs more often */
+	int32 distance; /* in rank */
+	int64 reached;  /* traces in which the event occurs as often as the other */
+	int64 crossed;  /* those in which it occurs more often */
 } Candidate;
 
 typedef struct Candidates
@@ -31,6 +31,7 @@ typedef struct Candidates
 	int64 capacity;
 	int32 count;
 	int32 samples;
+	int32 on_trial; /* the first this many are being tried */
 } Candidates;
 
 typedef struct Miner
@@ -103,7 +104,8 @@ propose_neighbours(Miner *miner, const int32 *ranks, int32 place)
 		if (is_new_candidate(miner, event, other))
 		{
 			grow_array(candidates->items, candidates->capacity, enough);
-			candidates->items[candidates->count++] = (Candidate){.other = other};
+			candidates->items[candidates->count++] =
+				(Candidate){other, abs(ranks[neighbour] - ranks[place])};
 		}
 	}
 	CHECK_FOR_INTERRUPTS();
@@ -137,21 +139,79 @@ propose_candidates(Miner *miner)
 	}
 }
 
-/* Drops the candidates that too many traces have broken. */
+static int
+compare_nearest_first(const void *first, const void *second)
+{
+	const Candidate *a = first;
+	const Candidate *b = second;
+
+	return a->distance != b->distance ? COMPARE(a->distance, b->distance)
+									  : COMPARE(a->other, b->other);
+}
+
+static bool
+holds(const Miner *miner, Candidate candidate)
+{
+	return candidate.crossed <= miner->tolerance &&
+		   is_sharp_bound(candidate.reached, candidate.crossed);
+}
+
+/* Broken candidates move behind those on trial. */
 static void
 try_candidates(Miner *miner, int32 event, int64 traces)
 {
 	Candidates *candidates = &miner->candidates[event];
 	const int32 *counts = miner->bag.counts;
 
-	for (int32 i = candidates->count - 1; i >= 0; i--)
+	for (int32 i = candidates->on_trial - 1; i >= 0; i--)
 	{
 		Candidate *candidate = &candidates->items[i];
 
 		candidate->reached += counts[event] == counts[candidate->other] ? traces : 0;
 		candidate->crossed += counts[event] > counts[candidate->other] ? traces : 0;
 		if (candidate->crossed > miner->tolerance)
-			*candidate = candidates->items[--candidates->count];
+		{
+			Candidate broken = *candidate;
+
+			*candidate = candidates->items[--candidates->on_trial];
+			candidates->items[candidates->on_trial] = broken;
+		}
+	}
+}
+
+/* Orders an event's candidates, and puts the nearest on trial, unless enough of them hold. */
+static bool
+open_trial(Miner *miner, int32 event, int32 most)
+{
+	Candidates *candidates = &miner->candidates[event];
+	int32 holding = 0;
+
+	CHECK_FOR_INTERRUPTS();
+	qsort(candidates->items, candidates->count, sizeof(Candidate), compare_nearest_first);
+	for (int32 i = 0; i < candidates->count; i++)
+		holding += holds(miner, candidates->items[i]);
+	candidates->on_trial = holding < RULES_PER_EVENT ? Min(candidates->count, most) : 0;
+	for (int32 i = 0; i < candidates->on_trial; i++)
+		candidates->items[i].reached = candidates->items[i].crossed = 0;
+	return candidates->on_trial > 0;
+}
+
+static void
+try_nearest(Miner *miner, int32 most)
+{
+	const Traces *traces = miner->traces;
+	bool any_on_trial = false;
+
+	for (int32 event = 1; event <= traces->events.count; event++)
+		any_on_trial |= open_trial(miner, event, most);
+	for (int32 v = 0; any_on_trial && v < traces->variant_count; v++)
+	{
+		const Variant *variant = &traces->variants[v];
+
+		tick_progress("comparing events", v, traces->variant_count);
+		bag_fill(&miner->bag, variant->events, variant->length);
+		for (int32 i = 0; i < miner->bag.size; i++)
+			try_candidates(miner, miner->bag.events[i], variant->count);
 	}
 }
 
@@ -160,26 +220,19 @@ static void
 add_rules(Profile *profile, const Miner *miner, int32 event)
 {
 	const Candidates *candidates = &miner->candidates[event];
-	uint64 by_distance[SAMPLES_PER_EVENT * CANDIDATES_PER_SAMPLE];
-	int32 count = 0;
 
-	for (int32 i = 0; i < candidates->count; i++)
+	qsort(candidates->items, candidates->count, sizeof(Candidate), compare_nearest_first);
+	for (int32 i = 0, added = 0; i < candidates->count && added < RULES_PER_EVENT; i++)
 	{
-		Candidate candidate = candidates->items[i];
+		Candidate *candidate = &candidates->items[i];
 
-		if (is_sharp_bound(candidate.reached, candidate.crossed))
-			by_distance[count++] =
-				pair_key(abs(miner->rank_of[candidate.other] - miner->rank_of[event]), i);
-	}
-	sort_uint64(by_distance, count);
-	for (int32 i = 0; i < Min(count, RULES_PER_EVENT); i++)
-	{
-		Candidate *candidate = &candidates->items[pair_second(by_distance[i])];
-
+		if (!holds(miner, *candidate))
+			continue;
 		profile_add_rule(profile,
 						 (Rule){RULE_BALANCE, event, .other_count = 1, .others = &candidate->other,
 								.support = miner->uses[event].traces,
 								.exceptions = candidate->crossed});
+		added++;
 	}
 }
 
@@ -198,15 +251,10 @@ mine_balance_rules(Profile *profile, const Traces *traces, const EventUse *uses,
 	for (int32 rank = 0; rank <= event_types; rank++)
 		miner.rank_of[miner.by_rank[rank]] = rank;
 	propose_candidates(&miner);
-	for (int32 v = 0; v < traces->variant_count; v++)
-	{
-		const Variant *variant = &traces->variants[v];
 
-		tick_progress("comparing events", v, traces->variant_count);
-		bag_fill(&miner.bag, variant->events, variant->length);
-		for (int32 i = 0; i < miner.bag.size; i++)
-			try_candidates(&miner, miner.bag.events[i], variant->count);
-	}
+	/* Where events go together nearly every candidate holds, and trying them all would be slow. */
+	try_nearest(&miner, RULES_PER_EVENT);
+	try_nearest(&miner, SAMPLES_PER_EVENT * CANDIDATES_PER_SAMPLE);
 	for (int32 event = 1; event <= event_types; event++)
 	{
 		CHECK_FOR_INTERRUPTS();

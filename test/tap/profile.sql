@@ -72,6 +72,23 @@ SELECT is_empty($$SELECT * FROM rules,
                   WHERE (exceptions, support) <> (coalesce(broken, 0), tried)$$,
                 'support and exceptions are as counted');
 
+-- A long tail: every tenth trace has one of 150 harmless events, and each of these is in two traces.
+CREATE TABLE long_tail AS
+SELECT CASE WHEN i % 10 = 0 THEN ARRAY['note ' || i / 10 % 150] END || events AS events FROM normal;
+CREATE TABLE long_tail_profile AS SELECT masm.profile(masm.traces_agg(events), 0) AS p FROM long_tail;
+
+SELECT is(count(*), 0::bigint, 'where rare events are usual, they are not flagged')
+FROM long_tail_profile, long_tail WHERE masm.is_anomalous(p, events);
+SELECT ok(masm.is_anomalous(p, '{oops}' || job(1)), 'but an unseen one is') FROM long_tail_profile;
+
+-- By frequency, a request is nearer to ten unrelated events than to its answer.
+SELECT set_has($$SELECT event, others FROM masm.invariants((
+                     SELECT masm.profile(masm.traces_agg(
+                         array_fill('ask'::text, ARRAY[2 + i % 2]) || array_fill('answer'::text, ARRAY[2 + i % 2 + i % 5 / 4 * 9])
+                         || ARRAY(SELECT 'noise ' || e FROM generate_series(1, 10) e, generate_series(1, 1 + draw(e, i, 4) + (i = 0)::int * 9))), 0)
+                     FROM generate_series(0, 199) i)) WHERE rule = 'balance'$$,
+               $$VALUES ('ask', '{answer}'::text[])$$, 'a balance is found behind nearer candidates that fail');
+
 -- Failures among the training traces.
 CREATE FUNCTION failure(i int) RETURNS text[] LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN i % 10 < 5 THEN (job(i))[:3] || '{timeout}'::text[] || (job(i))[4:]
