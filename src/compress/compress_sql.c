@@ -9,7 +9,7 @@
 #include "compress/describe.h"
 #include "compress/knees.h"
 #include "compress/methods.h"
-#include "model/names.h"
+#include "model/short_names.h"
 
 /* With models => 'auto', every row from this size down has its model. */
 #define SMALL_MODEL_STATES 256

@@ -3,6 +3,8 @@
 
 #include "common/pg_prng.h"
 
+#include "base/search.h"
+
 /* Each use of a seed draws from a stream of its own. */
 typedef enum Stream
 {
@@ -34,16 +36,6 @@ static inline int32
 draw_weighted(pg_prng_state *random, const int64 *totals, int32 count)
 {
 	int64 drawn = random_below(random, totals[count - 1]);
-	int32 low = 0;
 
-	for (int32 high = count - 1; low < high;)
-	{
-		int32 middle = low + (high - low) / 2;
-
-		if (totals[middle] > drawn)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return low;
+	return first_where(i, 0, count - 1, totals[i] > drawn);
 }

@@ -15,7 +15,7 @@ ratio(double part, double whole)
 }
 
 Figures
-figures_of(Tally valid, Tally invalid)
+figures_of(Acceptance valid, Acceptance invalid)
 {
 	return (Figures){
 		.recall = ratio(valid.accepted, valid.total),
@@ -28,7 +28,7 @@ figures_of(Tally valid, Tally invalid)
 Figures
 balanced_figures(double recall, double specificity)
 {
-	Figures figures = figures_of((Tally){1, recall}, (Tally){1, 1 - specificity});
+	Figures figures = figures_of((Acceptance){1, recall}, (Acceptance){1, 1 - specificity});
 
 	figures.specificity = specificity;
 	return figures;
@@ -42,8 +42,8 @@ accuracy_of(const Figures *figures)
 	return (figures->recall + figures->specificity) / 2;
 }
 
-static Tally
-tally_traces(const Model *model, Acceptor *acceptor, const Traces *traces)
+static Acceptance
+try_traces(const Model *model, Acceptor *acceptor, const Traces *traces)
 {
 	const int32 *in_model = events_match(&traces->events, &model->events);
 	int32 *events = NULL;
@@ -61,14 +61,14 @@ tally_traces(const Model *model, Acceptor *acceptor, const Traces *traces)
 		if (acceptor_accepts(acceptor, events, variant->length))
 			accepted += variant->count;
 	}
-	return (Tally){(double) traces->trace_count, (double) accepted};
+	return (Acceptance){(double) traces->trace_count, (double) accepted};
 }
 
 Figures
 evaluate_model(const Model *model, const Traces *valid, const Traces *invalid)
 {
 	Acceptor *acceptor = acceptor_create(model);
-	Tally of_valid = tally_traces(model, acceptor, valid);
+	Acceptance of_valid = try_traces(model, acceptor, valid);
 
-	return figures_of(of_valid, tally_traces(model, acceptor, invalid));
+	return figures_of(of_valid, try_traces(model, acceptor, invalid));
 }

@@ -12,13 +12,13 @@ typedef struct Figures
 } Figures;
 
 /* Traces, and how many of them a model accepts. */
-typedef struct Tally
+typedef struct Acceptance
 {
 	double total;
 	double accepted;
-} Tally;
+} Acceptance;
 
-extern Figures figures_of(Tally valid, Tally invalid);
+extern Figures figures_of(Acceptance valid, Acceptance invalid);
 
 /* With precision as if there were as many invalid traces as valid ones, which the paper has. */
 extern Figures balanced_figures(double recall, double specificity);

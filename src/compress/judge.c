@@ -159,8 +159,8 @@ static Figures
 figures_from(const Judge *judge, const int64 *accepted)
 {
 	const int64 *total = judge->trials->total;
-	Figures counted = figures_of((Tally){(double) total[true], (double) accepted[true]},
-								 (Tally){(double) total[false], (double) accepted[false]});
+	Figures counted = figures_of((Acceptance){(double) total[true], (double) accepted[true]},
+								 (Acceptance){(double) total[false], (double) accepted[false]});
 
 	return balanced_figures(counted.recall, counted.specificity);
 }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/progress.h"
+#include "base/search.h"
 #include "compress/mutants.h"
 
 /* A variant is given up on after this many fresh starts that gave only valid traces. */
@@ -181,20 +182,11 @@ static bool
 is_valid(const Traces *traces, const Mutant *mutant)
 {
 	const int32 *events = traces->variants[mutant->variant].events;
+	int32 place = first_where(i, 0, traces->variant_count,
+							  compare_with_variant(mutant, events, &traces->variants[i]) <= 0);
 
-	for (int32 low = 0, high = traces->variant_count; low < high;)
-	{
-		int32 middle = low + (high - low) / 2;
-		int order = compare_with_variant(mutant, events, &traces->variants[middle]);
-
-		if (order == 0)
-			return true;
-		if (order < 0)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return false;
+	return place < traces->variant_count &&
+		   compare_with_variant(mutant, events, &traces->variants[place]) == 0;
 }
 
 /* A mutant that is a valid trace is mutated again, a few times. */

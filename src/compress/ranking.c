@@ -2,28 +2,23 @@
 #include "base/base.h"
 
 #include "base/memory.h"
+#include "base/search.h"
 #include "compress/ranking.h"
+
+static bool
+comes_before(const Ranking *ranking, int32 a, int32 b)
+{
+	const FlowState *states = ranking->flow->states;
+
+	return states[a].sections != states[b].sections ? states[a].sections > states[b].sections
+													: a < b;
+}
 
 /* Where the state is, or belongs. */
 static int32
 place_of(const Ranking *ranking, int32 state)
 {
-	const FlowState *states = ranking->flow->states;
-	int32 low = 0;
-	int32 high = ranking->count;
-
-	while (low < high)
-	{
-		int32 middle = low + (high - low) / 2;
-		int32 other = ranking->states[middle];
-		int order = COMPARE(states[other].sections, states[state].sections);
-
-		if (order > 0 || (order == 0 && other < state))
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return first_where(i, 0, ranking->count, !comes_before(ranking, ranking->states[i], state));
 }
 
 void

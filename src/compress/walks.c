@@ -10,7 +10,7 @@
 /* No walk begins once this many events are drawn, and one this long heads for the end. */
 #define ENOUGH_EVENTS 1000000
 
-typedef struct Walker
+typedef struct Sampler
 {
 	const Matrix *matrix;
 	int64 *totals;     /* by transition: the running count in its row, without the self-loop */
@@ -18,7 +18,7 @@ typedef struct Walker
 	int32 *toward_end; /* by event, once a walk needs it */
 	int32 *events;
 	int64 capacity;
-} Walker;
+} Sampler;
 
 /* By event, the next one on a shortest way to the end. */
 static int32 *
@@ -42,36 +42,36 @@ ways_to_end(const Matrix *matrix)
 }
 
 static int32
-next_event(Walker *walker, int32 event, int32 length, pg_prng_state *random)
+next_event(Sampler *sampler, int32 event, int32 length, pg_prng_state *random)
 {
-	const Matrix *matrix = walker->matrix;
+	const Matrix *matrix = sampler->matrix;
 	int32 first = matrix->row_start[event];
 	int32 count = matrix->row_start[event + 1] - first;
 
 	if (length < ENOUGH_EVENTS)
-		return matrix->transitions[first + draw_weighted(random, walker->totals + first, count)]
+		return matrix->transitions[first + draw_weighted(random, sampler->totals + first, count)]
 			.target;
-	if (!walker->toward_end)
-		walker->toward_end = ways_to_end(matrix);
-	return walker->toward_end[event];
+	if (!sampler->toward_end)
+		sampler->toward_end = ways_to_end(matrix);
+	return sampler->toward_end[event];
 }
 
 /* Returns the length. */
 static int32
-walk(Walker *walker, pg_prng_state *random)
+walk(Sampler *sampler, pg_prng_state *random)
 {
 	int32 length = 0;
 	int32 event = BOUNDARY;
 
-	while ((event = next_event(walker, event, length, random)) != BOUNDARY)
+	while ((event = next_event(sampler, event, length, random)) != BOUNDARY)
 	{
-		int64 loops = walker->loops[event];
+		int64 loops = sampler->loops[event];
 
 		CHECK_FOR_INTERRUPTS();
-		grow_array(walker->events, walker->capacity, length + 2);
-		walker->events[length++] = event;
-		if (loops > 0 && random_below(random, walker->matrix->visits[event]) < loops)
-			walker->events[length++] = event;
+		grow_array(sampler->events, sampler->capacity, length + 2);
+		sampler->events[length++] = event;
+		if (loops > 0 && random_below(random, sampler->matrix->visits[event]) < loops)
+			sampler->events[length++] = event;
 	}
 	return length;
 }
@@ -80,7 +80,7 @@ Traces *
 draw_walks(const Matrix *matrix, pg_prng_state *random)
 {
 	TracesBuilder *builder = traces_builder_create();
-	Walker walker = {
+	Sampler sampler = {
 		.matrix = matrix,
 		.totals = alloc_array(int64, matrix->transition_count),
 		.loops = alloc_zeroed(int64, matrix->events.count + 1),
@@ -94,18 +94,18 @@ draw_walks(const Matrix *matrix, pg_prng_state *random)
 		if (i == matrix->row_start[transition->source])
 			total = 0;
 		if (transition->source == transition->target)
-			walker.loops[transition->source] = transition->count;
+			sampler.loops[transition->source] = transition->count;
 		else
 			total += transition->count;
-		walker.totals[i] = total;
+		sampler.totals[i] = total;
 	}
 
 	for (int32 walks = 0, drawn = 0;
 		 matrix->events.count > 0 && walks < WALKS && drawn < ENOUGH_EVENTS; walks++)
 	{
-		int32 length = walk(&walker, random);
+		int32 length = walk(&sampler, random);
 
-		traces_builder_add(builder, walker.events, length, 1);
+		traces_builder_add(builder, sampler.events, length, 1);
 		drawn += length;
 	}
 	return traces_builder_finish(builder, matrix->events.names);

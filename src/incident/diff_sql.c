@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "incident/diff_sql.h"
-#include "incident/sentences.h"
+#include "incident/change_sentences.h"
 
 static Diff *
 pair_arguments(FunctionCallInfo fcinfo, int first)

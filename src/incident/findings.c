@@ -137,7 +137,7 @@ find_leaders(const Survey *survey)
 	/* What traces do instead says more than what they no longer do, so it gets to lead first. */
 	static const ChangeKind turns[] = {CHANGE_NEW,  CHANGE_MORE,   CHANGE_GONE,
 									   CHANGE_LESS, CHANGE_SLOWER, CHANGE_FASTER};
-	int32 *leaders = alloc_array(int32, survey->change_count);
+	int32 *leaders = alloc_array(int32, survey->diff->change_count);
 
 	for (int32 i = 0; i < survey->change_count; i++)
 		leaders[i] = NO_LEADER;
@@ -145,5 +145,7 @@ find_leaders(const Survey *survey)
 		for (int32 i = 0; i < survey->change_count; i++)
 			if (survey->diff->changes[i].kind == turns[turn])
 				leaders[i] = find_leader(survey, leaders, i);
+	for (int32 i = survey->change_count; i < survey->diff->change_count; i++)
+		leaders[i] = diff_has_empty_side(survey->diff) ? 0 : survey->change_count;
 	return leaders;
 }

@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "incident/diff_sql.h"
 #include "incident/findings.h"
-#include "incident/sentences.h"
+#include "incident/change_sentences.h"
 
 enum
 {
@@ -80,15 +80,19 @@ put_examples(Rows *row, const Witnesses *witnesses)
 }
 
 static void
-put_related(Rows *row, const Survey *survey, const int32 *leaders, int32 leader)
+put_related(Rows *row, const Diff *diff, const int32 *leaders, int32 leader, int32 end)
 {
-	char *sentences[MAX_SURVEYED_CHANGES];
+	char **sentences = alloc_array(char *, end);
 	int32 count = 0;
 
-	for (int32 i = 0; i < survey->change_count; i++)
+	for (int32 i = 0; i < end; i++)
+	{
+		CHECK_FOR_INTERRUPTS();
 		if (leaders[i] == leader && i != leader)
-			sentences[count++] = explain_change(survey->diff, &survey->diff->changes[i]);
+			sentences[count++] = explain_change(diff, &diff->changes[i]);
+	}
 	put_texts(row, sentences, NULL, count);
+	pfree(sentences);
 }
 
 static Datum
@@ -96,14 +100,25 @@ finding_row(Rows *row, const Survey *survey, const int32 *leaders, int32 leader,
 {
 	const Diff *diff = survey->diff;
 	const Change *change = &diff->changes[leader];
+	bool leads_the_rest = leaders[diff->change_count - 1] == leader;
 
 	put_int32(row, rank);
 	put_change(row, diff, change);
-	put_int64(row, survey->witnesses[leader].traces);
-	put_examples(row, &survey->witnesses[leader]);
-	put_text(row,
-			 diff_has_empty_side(diff) ? explain_empty_period(diff) : explain_change(diff, change));
-	put_related(row, survey, leaders, leader);
+	if (leader < survey->change_count)
+	{
+		put_int64(row, survey->witnesses[leader].traces);
+		put_examples(row, &survey->witnesses[leader]);
+		put_text(row, diff_has_empty_side(diff) ? explain_empty_period(diff)
+												: explain_change(diff, change));
+	}
+	else
+	{
+		put_null(row);
+		put_null(row);
+		put_text(row, explain_remaining_changes(diff, leader));
+	}
+	put_related(row, diff, leaders, leader,
+				leads_the_rest ? diff->change_count : survey->change_count);
 	return row_result(row);
 }
 
@@ -121,7 +136,7 @@ SQL_FUNCTION(masm_findings_final)
 				.row_context = CurrentMemoryContext};
 	ArrayBuildState *findings = initArrayResult(finding_type, CurrentMemoryContext, false);
 
-	for (int32 i = 0; i < survey->change_count; i++)
+	for (int32 i = 0; i < survey->diff->change_count; i++)
 		if (leaders[i] == i)
 			accumArrayResult(findings, finding_row(&row, survey, leaders, i, findings->nelems + 1),
 							 false, finding_type, CurrentMemoryContext);

@@ -1,8 +1,9 @@
 #include "base/base.h"
 
+#include "base/search.h"
 #include "base/sort.h"
 #include "incident/inspector.h"
-#include "incident/sentences.h"
+#include "incident/rule_sentences.h"
 
 /* The anomalies of one trace, and what it takes to place them. */
 typedef struct Report
@@ -91,18 +92,10 @@ locate_events(Report *report, ArrayType *trace)
 static int32
 position_of_excess(const Report *report, int32 event, int32 allowed)
 {
-	int32 low = 0;
+	const uint64 *occurrences = report->occurrences;
+	int32 first = first_where(i, 0, report->inspector->length, pair_first(occurrences[i]) >= event);
 
-	for (int32 high = report->inspector->length; low < high;)
-	{
-		int32 middle = low + (high - low) / 2;
-
-		if (pair_first(report->occurrences[middle]) < event)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return report->positions[pair_second(report->occurrences[low + allowed])];
+	return report->positions[pair_second(occurrences[first + allowed])];
 }
 
 static Anomaly

@@ -1,12 +1,10 @@
 /* The profile type in SQL: learning one, listing its rules and checking traces against it. */
 #include "base/base.h"
 
-#include "catalog/pg_type.h"
-#include "utils/builtins.h"
-
 #include "base/rows.h"
 #include "incident/inspector.h"
-#include "incident/sentences.h"
+#include "incident/rule_sentences.h"
+#include "model/event_array.h"
 #include "value/cache.h"
 
 VALUE_IO_FUNCTIONS(profile);
@@ -32,21 +30,12 @@ put_unless_zero(Rows *rows, int32 value)
 		put_null(rows);
 }
 
-/* BOUNDARY becomes a NULL element. */
 static void
 put_others(Rows *rows, const Profile *profile, const Rule *rule)
 {
-	ArrayBuildState *array = NULL;
-
-	for (int32 i = 0; i < rule->other_count; i++)
-	{
-		const char *name = profile->events.names[rule->others[i]];
-
-		array = accumArrayResult(array, name ? CStringGetTextDatum(name) : (Datum) 0, name == NULL,
-								 TEXTOID, CurrentMemoryContext);
-	}
-	if (array)
-		put_datum(rows, makeArrayResult(array, CurrentMemoryContext));
+	if (rule->other_count > 0)
+		put_datum(rows,
+				  PointerGetDatum(event_array(&profile->events, rule->others, rule->other_count)));
 	else
 		put_null(rows);
 }

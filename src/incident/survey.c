@@ -41,7 +41,8 @@ count_step(Survey *survey, int32 source, int32 target)
 		survey->step_counts[step]++;
 }
 
-static void
+/* Returns false for a trace with no events, which a matrix does not count either. */
+static bool
 count_steps(Survey *survey, ArrayType *events)
 {
 	TextCursor cursor = text_cursor(events);
@@ -57,6 +58,7 @@ count_steps(Survey *survey, ArrayType *events)
 		source = target;
 	}
 	count_step(survey, source, BOUNDARY);
+	return source != BOUNDARY;
 }
 
 /* `count` is how often the trace takes the transition. Any that takes it stands for a duration. */
@@ -108,8 +110,9 @@ survey_add(Survey *survey, Period period, const char *key, double seconds, Array
 	int64 bit = survey->traces[period];
 	bool has_bit = bit < MAX_SURVEYED_TRACES;
 
+	if (!count_steps(survey, events))
+		return;
 	survey->traces[period] += has_bit;
-	count_steps(survey, events);
 	for (int32 i = 0; i < survey->change_count; i++)
 	{
 		const Change *change = &survey->diff->changes[i];

@@ -6,12 +6,10 @@
 
 #include <math.h>
 
-#include "catalog/pg_type.h"
-#include "utils/builtins.h"
-
 #include "base/memory.h"
 #include "base/rows.h"
 #include "base/text_array.h"
+#include "model/event_array.h"
 #include "model/names.h"
 #include "model/replay.h"
 #include "value/cache.h"
@@ -19,7 +17,7 @@
 /* A product of probabilities is turned into bits once it is this small. */
 #define SMALL_PRODUCT 1e-100
 
-typedef struct Judge
+typedef struct Examiner
 {
 	Walker *walker;
 	Interner *events;
@@ -27,56 +25,56 @@ typedef struct Judge
 	/* Made when replay first needs them. */
 	char **state_names;
 	StateEvents state_events;
-} Judge;
+} Examiner;
 
 static void *
-judge_of_model(void *value)
+examiner_of_model(void *value)
 {
 	const Model *model = value;
-	Judge *judge = alloc_zeroed(Judge, 1);
+	Examiner *examiner = alloc_zeroed(Examiner, 1);
 
-	judge->walker = walker_create(model);
-	judge->events = events_index(&model->events);
-	return judge;
+	examiner->walker = walker_create(model);
+	examiner->events = events_index(&model->events);
+	return examiner;
 }
 
 static void *
-judge_of_matrix(void *matrix)
+examiner_of_matrix(void *matrix)
 {
-	return judge_of_model(markov_model(matrix, NULL));
+	return examiner_of_model(markov_model(matrix, NULL));
 }
 
 static inline int32
-event_at(const Judge *judge, const TextCursor *cursor)
+event_at(const Examiner *examiner, const TextCursor *cursor)
 {
 	CHECK_FOR_INTERRUPTS();
-	return interner_find(judge->events, cursor->bytes, cursor->length);
+	return interner_find(examiner->events, cursor->bytes, cursor->length);
 }
 
 static Datum
-accepts(FunctionCallInfo fcinfo, Judge *judge)
+accepts(FunctionCallInfo fcinfo, Examiner *examiner)
 {
 	TextCursor cursor = text_cursor(PG_GETARG_ARRAYTYPE_P(1));
 
-	walker_restart(judge->walker);
+	walker_restart(examiner->walker);
 	while (text_cursor_next(&cursor))
-		if (!walker_step(judge->walker, event_at(judge, &cursor)).allowed)
+		if (!walker_step(examiner->walker, event_at(examiner, &cursor)).allowed)
 			PG_RETURN_BOOL(false);
-	PG_RETURN_BOOL(walker_step(judge->walker, BOUNDARY).allowed);
+	PG_RETURN_BOOL(walker_step(examiner->walker, BOUNDARY).allowed);
 }
 
 static Datum
-surprisal(FunctionCallInfo fcinfo, Judge *judge)
+surprisal(FunctionCallInfo fcinfo, Examiner *examiner)
 {
 	TextCursor cursor = text_cursor(PG_GETARG_ARRAYTYPE_P(1));
 	double bits = 0;
 	double product = 1;
 	int32 steps = 1;
 
-	walker_restart(judge->walker);
+	walker_restart(examiner->walker);
 	for (; text_cursor_next(&cursor); steps++)
 	{
-		double probability = walker_step(judge->walker, event_at(judge, &cursor)).probability;
+		double probability = walker_step(examiner->walker, event_at(examiner, &cursor)).probability;
 
 		if (likely(product * probability > SMALL_PRODUCT))
 			product *= probability;
@@ -86,31 +84,13 @@ surprisal(FunctionCallInfo fcinfo, Judge *judge)
 			product = 1;
 		}
 	}
-	bits -= log2(product) + log2(walker_step(judge->walker, BOUNDARY).probability);
+	bits -= log2(product) + log2(walker_step(examiner->walker, BOUNDARY).probability);
 	PG_RETURN_FLOAT8(bits / steps);
-}
-
-/* A text[] in which NULL stands for the end. */
-static Datum
-expected_array(const Model *model, EventList list)
-{
-	Datum *values = alloc_zeroed(Datum, list.count);
-	bool *nulls = alloc_array(bool, list.count);
-	int lower_bound = 1;
-
-	for (int32 i = 0; i < list.count; i++)
-	{
-		nulls[i] = list.events[i] == BOUNDARY;
-		if (!nulls[i])
-			values[i] = CStringGetTextDatum(model->events.names[list.events[i]]);
-	}
-	return PointerGetDatum(construct_md_array(values, nulls, 1, &list.count, &lower_bound, TEXTOID,
-											  -1, false, TYPALIGN_INT));
 }
 
 /* The cursor is NULL for the end of the trace. */
 static void
-put_step(Rows *rows, const Judge *judge, const Replay *replayed, const ReplayedStep *step,
+put_step(Rows *rows, const Examiner *examiner, const Replay *replayed, const ReplayedStep *step,
 		 const TextCursor *cursor)
 {
 	MemoryContext caller = MemoryContextSwitchTo(rows->row_context);
@@ -120,64 +100,68 @@ put_step(Rows *rows, const Judge *judge, const Replay *replayed, const ReplayedS
 		put_null(rows);
 	else
 		put_int32(rows, step->state);
-	put_text(rows, step->state < 0 ? NULL : judge->state_names[step->state]);
+	put_text(rows, step->state < 0 ? NULL : examiner->state_names[step->state]);
 	put_float(rows, step->probability);
 	put_bool(rows, step->allowed);
 	if (step->allowed)
 		put_null(rows);
 	else
-		put_datum(rows, expected_array(replayed->model,
-									   replay_expected(replayed, &judge->state_events, step)));
+	{
+		EventList expected = replay_expected(replayed, &examiner->state_events, step);
+
+		put_datum(rows, PointerGetDatum(event_array(&replayed->model->events, expected.events,
+													expected.count)));
+	}
 	MemoryContextSwitchTo(caller);
 	rows_end(rows);
 }
 
 static Datum
-replay_rows(FunctionCallInfo fcinfo, Judge *judge)
+replay_rows(FunctionCallInfo fcinfo, Examiner *examiner)
 {
 	TextCursor cursor = text_cursor(PG_GETARG_ARRAYTYPE_P(1));
 	int32 *events = alloc_array(int32, cursor.count);
 	int32 length = 0;
 
-	if (!judge->state_names)
+	if (!examiner->state_names)
 	{
-		MemoryContext caller = MemoryContextSwitchTo(judge->walker->context);
+		MemoryContext caller = MemoryContextSwitchTo(examiner->walker->context);
 
-		judge->state_events = model_state_events(judge->walker->model);
-		judge->state_names = state_names(judge->walker->model);
+		examiner->state_events = model_state_events(examiner->walker->model);
+		examiner->state_names = state_names(examiner->walker->model);
 		MemoryContextSwitchTo(caller);
 	}
 	for (TextCursor ahead = cursor; text_cursor_next(&ahead);)
-		events[length++] = event_at(judge, &ahead);
+		events[length++] = event_at(examiner, &ahead);
 
-	Replay replayed = replay(judge->walker, events, length);
+	Replay replayed = replay(examiner->walker, events, length);
 	const ReplayedStep *step = replayed.steps;
 	Rows *rows = rows_begin(fcinfo);
 
 	for (; text_cursor_next(&cursor); step++)
 	{
 		put_int32(rows, cursor.position);
-		put_step(rows, judge, &replayed, step, &cursor);
+		put_step(rows, examiner, &replayed, step, &cursor);
 	}
 	if (!step->allowed)
 	{
 		put_int32(rows, cursor.count + 1);
-		put_step(rows, judge, &replayed, step, NULL);
+		put_step(rows, examiner, &replayed, step, NULL);
 	}
 	return (Datum) 0;
 }
 
-#define JUDGING_FUNCTIONS(name, body)                                                              \
+#define EXAMINING_FUNCTIONS(name, body)                                                            \
 	SQL_FUNCTION(masm_##name)                                                                      \
 	{                                                                                              \
-		return body(fcinfo, cached_argument(fcinfo, 0, &model_type, judge_of_model));              \
+		return body(fcinfo, cached_argument(fcinfo, 0, &model_type, examiner_of_model));           \
 	}                                                                                              \
 	SQL_FUNCTION(masm_matrix_##name)                                                               \
 	{                                                                                              \
-		return body(fcinfo, cached_argument(fcinfo, 0, &matrix_type, judge_of_matrix));            \
+		return body(fcinfo, cached_argument(fcinfo, 0, &matrix_type, examiner_of_matrix));         \
 	}                                                                                              \
 	extern const ValueType model_type
 
-JUDGING_FUNCTIONS(accepts, accepts);
-JUDGING_FUNCTIONS(surprisal, surprisal);
-JUDGING_FUNCTIONS(replay, replay_rows);
+EXAMINING_FUNCTIONS(accepts, accepts);
+EXAMINING_FUNCTIONS(surprisal, surprisal);
+EXAMINING_FUNCTIONS(replay, replay_rows);

@@ -4,25 +4,16 @@
 #include "base/groups.h"
 #include "base/memory.h"
 #include "base/sort.h"
+#include "base/search.h"
 #include "model/model.h"
 
 int32
 model_seek_edge(const Model *model, int32 source, int32 event, int32 target)
 {
-	int32 low = model->row_start[source];
-	int32 high = model->row_start[source + 1];
-	uint64 wanted = pair_key(event, target);
+	const Edge *edges = model->edges;
 
-	while (low < high)
-	{
-		int32 middle = low + (high - low) / 2;
-
-		if (pair_key(model->edges[middle].event, model->edges[middle].target) < wanted)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return first_where(i, model->row_start[source], model->row_start[source + 1],
+					   pair_key(edges[i].event, edges[i].target) >= pair_key(event, target));
 }
 
 static StateEvents

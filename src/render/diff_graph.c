@@ -1,8 +1,8 @@
 #include "base/base.h"
 
 #include "base/memory.h"
-#include "incident/sentences.h"
-#include "model/names.h"
+#include "incident/change_sentences.h"
+#include "model/short_names.h"
 #include "render/diff_graph.h"
 #include "render/label.h"
 

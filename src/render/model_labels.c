@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/names.h"
+#include "model/short_names.h"
 #include "render/label.h"
 #include "render/model_labels.h"
 

@@ -29,6 +29,10 @@ CREATE TABLE log AS SELECT masm.traces_agg(i / 5, i, 'e' || (i % 5 + draw(1, i, 
 SELECT is_empty($$SELECT events FROM log, masm.variants(masm.negatives(t, 5000)) INTERSECT SELECT events FROM log, masm.variants(t)$$,
                 'no mutant is a given trace, even where most are at first');
 
+-- Valid traces that are the beginnings of each other lie side by side, and a mutant is told from each.
+SELECT set_eq($$SELECT word FROM mutants('a ab abc b ba bac bc c ca', 3000)$$, '{ac,acb,bca,cab,cb,cba}'::text[],
+              'a mutant may extend a valid trace, or begin one');
+
 -- It accepts 3 of 4 valid traces, and 2 of 5 invalid ones.
 SELECT results_eq($$SELECT * FROM masm.evaluate(traces('abc abbc')::masm.matrix, traces('abc abc abbbc ac'), traces('abbc abbc ab axc cba'))$$,
                   'VALUES (0.75::float8, 0.6::float8, 0.6::float8, 2 / 3::float8)', 'evaluate counts each trace as often as it occurs');

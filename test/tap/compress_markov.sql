@@ -29,6 +29,9 @@ SELECT is(story('a ac b:2 bc:2'), 'merged "a" and "b": equal rows at threshold 0
 SELECT is(story('a:3 ac b bc:3'), 'merged "a" and "b": equal columns at threshold 0', 'a and b are entered alike');
 SELECT is(story('a b:2 c:3 d:4'), 'merged "a", "b", "c" and 1 more: equal rows at threshold 0', 'equal rows merge as one set');
 
+SELECT is(count(*), 3::bigint, 'a set is merged whole, even where less would meet max_states')
+FROM masm.states(masm.fit(traces('a b:2 c:3 d:4')::masm.matrix, 'markov', max_states => 5));
+
 -- The threshold grows until there is a candidate, and no further.
 SELECT is(story('a ab:9'), 'merged "a" and "b": certain successor at threshold 0.1', 'a probability of 0.9 needs 0.1');
 SELECT is(story('a:4 ac:4 b:9 bc:11'), 'merged "a" and "b": equal rows at threshold 0.05', 'rows of 0.5 and 0.55 need 0.05');

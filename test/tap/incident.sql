@@ -113,4 +113,26 @@ SELECT set_has($$SELECT target, traces, examples
                $$VALUES ('x', 100::bigint, '{101901}'::text[]), ('y', 100, '{101801}')$$,
                'every trace is counted, and changes that were not seen together stay apart');
 
+SELECT results_eq($$SELECT DISTINCT traces, examples
+                    FROM unnest((SELECT masm.findings_agg(after, before, 1, 1, true, 'blank', NULL, '{NULL}') FROM sides))$$,
+                  $$VALUES (0::bigint, '{}'::text[])$$, 'a trace of unmatched lines shows no change');
+
+-- More changes than are grouped: each later trace takes the same 1,101 new steps.
+CREATE TABLE flood AS
+SELECT n, n > 20 AS is_after, CASE WHEN n > 20 THEN ARRAY(SELECT 'e' || generate_series(1, 1100)) ELSE '{a}' END AS events
+FROM generate_series(1, 40) n;
+CREATE VIEW flood_sides AS
+SELECT masm.matrix_agg(events) FILTER (WHERE NOT is_after) AS before, masm.matrix_agg(events) FILTER (WHERE is_after) AS after FROM flood;
+CREATE TABLE flood_findings AS
+SELECT * FROM unnest((SELECT masm.findings_agg(before, after, 0.05, 1, is_after, n::text, NULL, events) FROM flood_sides, flood));
+
+SELECT results_eq($$SELECT traces, cardinality(related), explanation LIKE 'Changes ranked below 1,000 are not grouped, and there are 1,103 %'
+                    FROM flood_findings$$,
+                  'VALUES (20::bigint, 999, false), (NULL, 102, true)', 'changes that are not grouped make a last finding');
+SELECT bag_eq($$SELECT regexp_replace(unnest(explanation || related), '^.* in all. ', '') FROM flood_findings$$,
+              'SELECT explanation FROM flood_sides, masm.diff(before, after)', 'so every change is in one finding');
+SELECT results_eq($$SELECT cardinality(related)
+                    FROM unnest((SELECT masm.findings_agg(after, after - after, 0.05, 1, NULL, NULL, NULL, NULL) FROM flood_sides))$$,
+                  'VALUES (1100)', 'an outage is still one finding');
+
 SELECT * FROM finish();

@@ -1,7 +1,8 @@
+/* Puts rules, and the ways in which a trace breaks them, into words. */
 #include "base/base.h"
 
 #include "base/format.h"
-#include "incident/sentences.h"
+#include "incident/rule_sentences.h"
 
 #define LISTED_SUCCESSORS 4
 
@@ -110,60 +111,4 @@ describe_wrong_order(const Profile *profile, const Rule *rule, int32 next)
 	if (next == BOUNDARY)
 		return psprintf("The trace is empty. %s", describe_rule(profile, rule));
 	return psprintf("The trace starts with %s. %s", target, describe_rule(profile, rule));
-}
-
-static char *
-name_step(const Events *events, const Pairing *pairing)
-{
-	const char *source = events->names[pairing->source];
-	const char *target = events->names[pairing->target];
-
-	if (!source)
-		return psprintf("Starting with \"%s\"", target);
-	if (!target)
-		return psprintf("Ending after \"%s\"", source);
-	return source == target ? psprintf("Repeating \"%s\"", source)
-							: psprintf("Going from \"%s\" to \"%s\"", source, target);
-}
-
-char *
-format_measure(const Change *change, Period period)
-{
-	double value = change->values[period];
-
-	if (change->measure == MEASURE_SHARE)
-		return format_share(value);
-	return change->measure == MEASURE_REPEATS
-			   ? psprintf("%.*f", change->effect < 0.1 ? 2 : 1, value)
-			   : format_duration(value);
-}
-
-char *
-explain_change(const Diff *diff, const Change *change)
-{
-	const char *step = name_step(&diff->events, change->pairing);
-	const char *before = format_measure(change, BEFORE);
-	const char *after = format_measure(change, AFTER);
-	const char *direction = change->values[AFTER] > change->values[BEFORE] ? "up" : "down";
-
-	if (change->kind == CHANGE_NEW)
-		return psprintf("%s is new, in %s of traces.", step, after);
-	if (change->kind == CHANGE_GONE)
-		return psprintf("%s is gone, from %s of traces.", step, before);
-	if (change->measure == MEASURE_SHARE)
-		return psprintf("%s occurs in %s of traces, %s from %s.", step, after, direction, before);
-	if (change->measure == MEASURE_REPEATS)
-		return psprintf("%s occurs %s times in a trace that has it, %s from %s.", step, after,
-						direction, before);
-	return psprintf("%s takes %s (%s), %s from %s.", step, after, measure_names[change->measure],
-					direction, before);
-}
-
-char *
-explain_empty_period(const Diff *diff)
-{
-	if (diff_traces(diff, AFTER) == 0)
-		return psprintf("There are no traces, and the baseline has %s.",
-						format_count(diff_traces(diff, BEFORE)));
-	return pstrdup("The baseline has no traces to compare with.");
 }
