@@ -23,8 +23,9 @@
 
 /*
  * Rare normal traces look like failures, and a failure that stays in hides all of its kind. So for
- * each failure expected a second suspect is set aside, up to this share of the traces.
+ * each failure expected some more suspects are set aside, up to a share of the traces.
  */
+#define SPARES_PER_FAILURE 2
 #define MAX_SPARE_SHARE 0.05
 
 /* Strongest first. Load and harmless races often make a normal trace odd in its counts or order. */
@@ -140,7 +141,8 @@ set_aside_most_suspect(Screening *screening, int64 failures, int64 margin)
 	const int64 free_exceptions[] = {[EVIDENCE_PRESENCE] = one_off,
 									 [EVIDENCE_COUNTS] = Max(one_off, margin),
 									 [EVIDENCE_ORDER] = 0};
-	int64 spare = Min(failures, (int64) (MAX_SPARE_SHARE * (double) traces->trace_count));
+	int64 spare = (int64) Min(SPARES_PER_FAILURE * (double) failures,
+							  MAX_SPARE_SHARE * (double) traces->trace_count);
 	int64 budget = failures + spare + margin;
 
 	for (int32 i = 0; i < traces->variant_count; i++)

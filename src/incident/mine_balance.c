@@ -105,7 +105,7 @@ propose_neighbours(Miner *miner, const int32 *ranks, int32 place)
 		{
 			grow_array(candidates->items, candidates->capacity, enough);
 			candidates->items[candidates->count++] =
-				(Candidate){other, abs(ranks[neighbour] - ranks[place])};
+				(Candidate){other, .distance = abs(ranks[neighbour] - ranks[place])};
 		}
 	}
 	CHECK_FOR_INTERRUPTS();

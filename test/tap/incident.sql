@@ -132,7 +132,8 @@ SELECT results_eq($$SELECT traces, cardinality(related), explanation LIKE 'Chang
 SELECT bag_eq($$SELECT regexp_replace(unnest(explanation || related), '^.* in all. ', '') FROM flood_findings$$,
               'SELECT explanation FROM flood_sides, masm.diff(before, after)', 'so every change is in one finding');
 SELECT results_eq($$SELECT cardinality(related)
-                    FROM unnest((SELECT masm.findings_agg(after, after - after, 0.05, 1, NULL, NULL, NULL, NULL) FROM flood_sides))$$,
+                    FROM unnest((SELECT masm.findings_agg(after, nothing, 0.05, 1, NULL, NULL, NULL, NULL)
+                                 FROM flood_sides, (SELECT masm.matrix_agg('{}'::text[])) m (nothing)))$$,
                   'VALUES (1100)', 'an outage is still one finding');
 
 SELECT * FROM finish();

@@ -119,6 +119,11 @@ SELECT ok(masm.is_anomalous(masm.profile(masm.traces_agg(events), 0.02), job(1) 
 FROM (SELECT events || CASE WHEN i % 50 = 1 THEN '{panic}'::text[] WHEN i % 10 = 0 THEN ARRAY['note ' || i] END
       FROM normal WHERE i <= 500) s (events);
 
+SELECT ok(masm.is_anomalous(masm.profile(masm.traces_agg(events), 0.01), job(1) || '{panic}'),
+          'and behind twice as many traces with rarer ones')
+FROM (SELECT events || CASE WHEN i % 100 = 1 THEN '{panic}'::text[] WHEN i % 50 = 0 THEN ARRAY['note ' || i / 50 % 6] END
+      FROM normal) s (events);
+
 SELECT is((masm.profile(masm.traces_agg(ARRAY['event ' || i]), 0.5)::text::jsonb ->> 'traces')::int, 5,
           'half of the traces are kept even if all are odd') FROM generate_series(1, 10) i;
 
