@@ -3,7 +3,7 @@ SELECT masm.syntax_agg('login', 'user %{WORD:user}');
 SELECT masm.learn_syntax(line) FROM unnest(ARRAY['10:00:01 INFO took 5 rows', '10:00:02 WARN took 12 rows']) line;
 
 -- Refusals
-SELECT '{"name": "a", "syntax": "", "isRegex": false, "children": [{"name": "b", "syntax": "é[z-a]", "isRegex": true}]}'::text::masm.syntax;
+SELECT '{"name": "a", "syntax": "", "isRegex": false, "children": [{"name": "b", "syntax": "é(a", "isRegex": true}]}'::text::masm.syntax;
 SELECT '{"name": "a", "syntax": "", "isRegex": false, "children": [{"name": "b", "syntax": "x"}]}'::text::masm.syntax;
 SELECT '{"name": "a", "syntax": "", "isRegex": false, "childs": []}'::text::masm.syntax;
 SELECT '{"name": "", "syntax": "x", "isRegex": false}'::text::masm.syntax;

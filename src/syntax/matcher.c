@@ -10,12 +10,8 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
-#include "syntax/literal_index.h"
+#include "syntax/branch.h"
 #include "syntax/matcher.h"
-#include "syntax/shortcut.h"
-
-/* The row of the table for a line that has ended. */
-#define NO_BYTE 256
 
 /*
  * Searching the index costs about as much as this many failed attempts. On a short line, or for
@@ -25,26 +21,6 @@
 #define SHORT_LINE 512
 #define FEW_CHILDREN 4
 
-typedef struct Branch
-{
-	uint64 opening; /* the literal bytes among its first eight */
-	uint64 opening_mask;
-	int32 literal_length;   /* if the opening is all of it, else -1 */
-	ShortcutStep *shortcut; /* once a line has reached it */
-	int32 child_count;
-	bool floats; /* it may match further on */
-	text *event; /* of a leaf, once it has matched */
-
-	/* Once a line has got past it. */
-	struct Branch *children;
-	uint64 *by_next_byte; /* a set of children for each */
-	LiteralIndex *index;
-
-	const SyntaxNode *source;
-	Regex *regex;
-	char **group_names;
-} Branch;
-
 struct Matcher
 {
 	const char *line;
@@ -53,99 +29,19 @@ struct Matcher
 	Branch root;
 	Match match;
 	int64 capture_capacity;
-	MemoryContext context;
-	MemoryContext scratch; /* holds a parsed pattern until the next is parsed */
+	Workshop workshop;
 };
-
-static ShortcutStep always_unsure[] = {{.kind = STEP_UNSURE}, {.kind = STEP_DONE}};
-
-static Pattern
-parse_node(Matcher *matcher, const SyntaxNode *source)
-{
-	MemoryContext caller = MemoryContextSwitchTo(matcher->scratch);
-
-	CHECK_FOR_INTERRUPTS();
-	MemoryContextReset(matcher->scratch);
-
-	Pattern pattern = source->is_regex ? pattern_parse(syntax_node_regex(source))
-									   : pattern_of_literal(source->text);
-
-	MemoryContextSwitchTo(caller);
-	return pattern;
-}
-
-/* The item that every match begins with, or NULL. */
-static const PatternItem *
-leading_item(const Pattern *pattern, int number)
-{
-	List *items = linitial(pattern->alternatives);
-	const PatternItem *item = number < list_length(items) ? list_nth(items, number) : NULL;
-
-	return list_length(pattern->alternatives) == 1 && item && item->min > 0 ? item : NULL;
-}
-
-static bool
-begins_with_caret(const Pattern *pattern)
-{
-	return leading_item(pattern, 0) && leading_item(pattern, 0)->kind == ITEM_START;
-}
-
-static void
-find_opening(Branch *branch, const Pattern *pattern)
-{
-	char bytes[sizeof(uint64)] = {0}, mask[sizeof(uint64)] = {0};
-	int first = begins_with_caret(pattern);
-	int literals = 0;
-
-	for (int i = 0; i < (int) sizeof(uint64); i++)
-	{
-		const PatternItem *item = leading_item(pattern, first + i);
-
-		if (!item || item->max != 1 ||
-			!(item->kind == ITEM_BYTE || (item->kind == ITEM_CLASS && !item->members.has_others)))
-			break;
-		if (item->kind == ITEM_BYTE && item->byte != '\0')
-		{
-			bytes[i] = (char) item->byte;
-			mask[i] = (char) PG_UINT8_MAX;
-			literals++;
-		}
-	}
-	branch->opening = load64(bytes);
-	branch->opening_mask = load64(mask);
-	if (!branch->source->is_regex && literals == list_length(linitial(pattern->alternatives)))
-		branch->literal_length = literals;
-}
-
-static Branch
-branch_of(const SyntaxNode *source, const Pattern *pattern)
-{
-	bool floats = source->anywhere && !begins_with_caret(pattern);
-
-	Branch branch = {.source = source,
-					 .child_count = source->child_count,
-					 .floats = floats,
-					 .literal_length = -1,
-					 .shortcut = floats ? always_unsure : NULL};
-
-	if (!floats && !pattern->is_caseless)
-		find_opening(&branch, pattern);
-	return branch;
-}
 
 Matcher *
 matcher_create(const SyntaxNode *root)
 {
 	Matcher *matcher = alloc_zeroed(Matcher, 1);
 
-	matcher->context = CurrentMemoryContext;
-	matcher->scratch =
+	matcher->workshop.context = CurrentMemoryContext;
+	matcher->workshop.scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "masm pattern", ALLOCSET_DEFAULT_SIZES);
 	grow_array(matcher->match.captures, matcher->capture_capacity, 1);
-
-	Pattern pattern = parse_node(matcher, root);
-
-	matcher->root = branch_of(root, &pattern);
+	matcher->root = branch_create(&matcher->workshop, root);
 	return matcher;
 }
 
@@ -155,93 +51,11 @@ matcher_prepare(void *root)
 	return matcher_create(root);
 }
 
-static void
-file_by_next_byte(Matcher *matcher, Branch *parent, const Branch *child, const Pattern *pattern,
-				  int32 number)
-{
-	const PatternItem *first = leading_item(pattern, begins_with_caret(pattern));
-	int32 words = SET_WORDS(parent->child_count);
-	bool possible[NO_BYTE];
-	bool is_known = false;
-
-	if (!child->floats && first && first->kind == ITEM_BYTE && !pattern->is_caseless)
-	{
-		set_add(parent->by_next_byte + first->byte * words, number);
-		return;
-	}
-	if (!child->floats)
-	{
-		MemoryContext caller = MemoryContextSwitchTo(matcher->scratch);
-
-		is_known = regex_first_bytes(syntax_node_regex(child->source), possible);
-		MemoryContextSwitchTo(caller);
-	}
-	for (int byte = 0; byte <= NO_BYTE; byte++)
-		if (!is_known || (byte < NO_BYTE && possible[byte]))
-			set_add(parent->by_next_byte + byte * words, number);
-}
-
-static pg_noinline void
-prepare_children(Matcher *matcher, Branch *parent)
-{
-	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
-	Branch *children = alloc_array(Branch, parent->child_count);
-	parent->by_next_byte = alloc_zeroed(uint64, (NO_BYTE + 1) * SET_WORDS(parent->child_count));
-	for (int32 i = 0; i < parent->child_count; i++)
-	{
-		Pattern pattern = parse_node(matcher, &parent->source->children[i]);
-
-		children[i] = branch_of(&parent->source->children[i], &pattern);
-		file_by_next_byte(matcher, parent, &children[i], &pattern, i);
-	}
-	parent->children = children;
-	MemoryContextSwitchTo(caller);
-}
-
-static pg_noinline void
-prepare_shortcut(Matcher *matcher, Branch *branch)
-{
-	Pattern pattern = parse_node(matcher, branch->source);
-
-	branch->shortcut = shortcut_compile(&pattern, matcher->context);
-}
-
-static void
-prepare_regex(Matcher *matcher, Branch *branch)
-{
-	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
-	Regex *regex = regex_compile(syntax_node_regex(branch->source),
-								 branch->floats ? REGEX_ANYWHERE : REGEX_AT_START,
-								 psprintf("node \"%s\"", branch->source->name));
-
-	branch->group_names = alloc_array(char *, regex_group_count(regex));
-	for (int group = 0; group < regex_group_count(regex); group++)
-		branch->group_names[group] = regex_group_name(regex, group);
-	branch->regex = regex;
-	MemoryContextSwitchTo(caller);
-}
-
-static void
-prepare_index(Matcher *matcher, Branch *parent)
-{
-	MemoryContext caller = MemoryContextSwitchTo(matcher->context);
-	Literals *literals = alloc_array(Literals, parent->child_count);
-
-	for (int32 i = 0; i < parent->child_count; i++)
-	{
-		Pattern pattern = parse_node(matcher, parent->children[i].source);
-
-		literals[i] = literals_of(&pattern);
-	}
-	parent->index = literal_index_create(literals, parent->child_count);
-	MemoryContextSwitchTo(caller);
-}
-
 static pg_noinline const uint64 *
 search_index(Matcher *matcher, Branch *parent, int32 at)
 {
 	if (!parent->index)
-		prepare_index(matcher, parent);
+		branch_prepare_index(&matcher->workshop, parent);
 	return literal_index_search(parent->index, matcher->line + at, matcher->length - at);
 }
 
@@ -263,7 +77,7 @@ static pg_noinline int32
 consume_by_regex(Matcher *matcher, Branch *branch, int32 at)
 {
 	if (unlikely(!branch->regex))
-		prepare_regex(matcher, branch);
+		branch_prepare_regex(&matcher->workshop, branch);
 
 	int32 taken = regex_match(branch->regex, matcher->line + at, matcher->length - at);
 
@@ -284,7 +98,7 @@ static inline int32
 run_shortcut(Matcher *matcher, Branch *branch, int32 at)
 {
 	if (unlikely(!branch->shortcut))
-		prepare_shortcut(matcher, branch);
+		branch_prepare_shortcut(&matcher->workshop, branch);
 	return shortcut_run(branch->shortcut, matcher->line, at, matcher->length);
 }
 
@@ -336,7 +150,7 @@ static Branch *
 find_leaf(Matcher *matcher, Branch *parent, int32 at)
 {
 	if (unlikely(!parent->children))
-		prepare_children(matcher, parent);
+		branch_prepare_children(&matcher->workshop, parent);
 
 	int32 words = SET_WORDS(parent->child_count);
 	const uint64 *candidates =
@@ -419,7 +233,7 @@ matcher_event(Matcher *matcher, const char *line, int32 length)
 		return NULL;
 	if (unlikely(!leaf->event))
 	{
-		MemoryContext caller = MemoryContextSwitchTo(matcher->context);
+		MemoryContext caller = MemoryContextSwitchTo(matcher->workshop.context);
 
 		leaf->event = cstring_to_text(leaf->source->name);
 		MemoryContextSwitchTo(caller);
@@ -452,7 +266,7 @@ explain_branch(Matcher *matcher, Branch *branch, int32 at, int depth, ReportAtte
 	if (end < 0 || branch->child_count == 0)
 		return end >= 0;
 	if (!branch->children)
-		prepare_children(matcher, branch);
+		branch_prepare_children(&matcher->workshop, branch);
 	for (int32 i = 0; i < branch->child_count; i++)
 		if (explain_branch(matcher, &branch->children[i], end, depth + 1, report, context))
 			return true;

@@ -78,6 +78,10 @@ syntax_check_node(const SyntaxNode *node)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("the node that matches \"%s\" has an empty name", node->text),
 				errhint("Give each node a name. A leaf's name is its event."));
+	if (strlen(node->text) > MAX_PATTERN_BYTES)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("node \"%s\" is longer than %d bytes", node->name, MAX_PATTERN_BYTES),
+				errhint("A leaf need not reach the end of the line, so match only its start."));
 	if (!node->is_regex && !node->anywhere)
 		return;
 

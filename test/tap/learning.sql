@@ -36,6 +36,7 @@ LATERAL (VALUES
     ('names before an epoch', format('%s %s %s %s', host, component, extract(epoch FROM at)::bigint, message)),
     ('a packed time', format('%s %s %s %s', to_char(at, 'YYMMDD HH24MISS'), pid, level, message)),
     ('no time', format('%s (%s) %s: %s', level, thread, component, message)),
+    ('a padded level', format('%5s %s %s', level, stamp, message)),
     ('brackets', format('[%s][%s] [req-%s %s] %s', stamp, level, pid, host, message)),
     ('keys', format('%s host=%s pid=%s %s', iso, host, pid, message)),
     ('bars', concat_ws(' | ', stamp, level, thread, host, message)),
@@ -105,6 +106,10 @@ SELECT is(events(VARIADIC lines), expected, what) FROM (VALUES
      ARRAY['"GET <*>" <*> "<*>" "<*>"']),
     ('dotted events', ARRAY['{"event": "user.login", "id": 1}', 'event=user.logout id=2'], ARRAY['user.login', 'user.logout']),
     ('a key that tells the others', ARRAY['u=ann do=buy item=1', 'u=bob do=buy item=2', 'u=ann do=quit'], ARRAY['buy', 'quit']),
+    ('pairs after a header', ARRAY(SELECT '10:00:01 INFO event=' || unnest('{add,buy,pay,quit,view}'::text[]) || ' user=ann'),
+     ARRAY(SELECT 'event=' || unnest('{add,buy,pay,quit,view}'::text[]) || ' user=<*>')),
+    ('many names in front', ARRAY(SELECT unnest('{ann,bob,cy,di,eve,flo,gus,hal}'::text[]) || ' logged in'), ARRAY['<*> logged in']),
+    ('a unit is a word where a message begins', ARRAY['10:00:01 s stopped', '10:00:02 b stopped'], ARRAY['b stopped', 's stopped']),
     ('nothing to read', ARRAY['', '   ', NULL], ARRAY['<empty>']),
     ('no lines', ARRAY[NULL::text], NULL)
 ) v (what, lines, expected);

@@ -59,6 +59,8 @@ RETURN (repeat('{"name": "n", "syntax": "a", "isRegex": false, "children": [', d
 SELECT is(masm.event(chain(1000), repeat('a', 1000)), 'n', 'the deepest tree works');
 SELECT throws_ok('SELECT chain(1001)', '54000', NULL, 'a deeper one is refused');
 SELECT throws_ok($$SELECT rule(repeat('a', 20000))$$, '2201B', NULL, 'a pattern too large to be watched is refused at once');
+SELECT throws_ok($$SELECT rule(repeat('a', 1000001))$$, '54000', NULL, 'so is a node past the limit');
+SELECT throws_ok($$SELECT rule(repeat('%{IP}', 10000))$$, '2201B', NULL, 'and one whose names expand past it');
 
 -- Records.
 SELECT is((masm.parse('{"name": "e", "syntax": "", "isRegex": false, "pairs": true}', line)).fields, expected::jsonb, what)

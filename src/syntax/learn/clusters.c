@@ -16,6 +16,9 @@
 #define MANY_WORDS 5
 #define ROUNDS 10
 
+/* A first word is more often the point of a message, so it needs more, and words after it. */
+#define MANY_FIRST_WORDS 8
+
 /* Fewer will do after a word that says what kind of name follows, in the middle of a message. */
 #define FEW_WORDS 2
 static const char *const name_kinds[] = {"user",     "username", "account", "host",
@@ -127,7 +130,7 @@ void
 messages_add(Messages *messages, Piece text, const Sample *sample)
 {
 	Token room[TOKENS_READ];
-	Tokens tokens = tokenize(text, MASK_KEYED_AND_QUOTED, room);
+	Tokens tokens = tokenize(text, MASK_ALL, room);
 
 	settle_names(&tokens);
 	cut_long_message(&tokens);
@@ -225,7 +228,7 @@ count_places(Places *places, const Tokens *tokens)
 	uint64 hashes[TOKENS_READ];
 
 	find_places(tokens, hashes);
-	for (int32 i = first_word(tokens) + 1; i < tokens->count; i++)
+	for (int32 i = first_word(tokens); i < tokens->count; i++)
 	{
 		int32 id = intmap_id(places->ids, hashes[i]);
 
@@ -256,8 +259,13 @@ evidence(const Place *place, const Tokens *tokens, int32 number)
 {
 	int32 outlines = place->words + place->has_value;
 
-	if (place->verbs * 2 > place->words)
+	if (place->verbs * 2 > place->words || tokens->items[number].is_keyed)
 		return 0;
+	if (number == first_word(tokens))
+		return place->words >= MANY_FIRST_WORDS && is_word(tokens, number + 1) &&
+					   is_word(tokens, number + 2)
+				   ? outlines
+				   : 0;
 	if (place->words >= FEW_WORDS && introduces_name(tokens, number))
 		return outlines;
 	if (touches_value(tokens, number) && outlines < MANY_WORDS)
@@ -273,7 +281,7 @@ generalize(const Places *places, Tokens *tokens)
 	int32 best = -1, best_evidence = 0;
 
 	find_places(tokens, hashes);
-	for (int32 i = first_word(tokens) + 1; i < tokens->count; i++)
+	for (int32 i = first_word(tokens); i < tokens->count; i++)
 	{
 		if (!is_word(tokens, i))
 			continue;

@@ -265,13 +265,23 @@ describe_rests(Row *row, const Tokens *tokens)
 	}
 }
 
+/* As in event=login, which is never part of a header. */
+static bool
+says_what_happened(const Tokens *tokens, int32 first, int32 end)
+{
+	for (int32 i = first; i < end; i++)
+		if (tokens->items[i].kind == TOKEN_WORD && tokens->items[i].is_keyed)
+			return true;
+	return false;
+}
+
 Row
 row_of(Piece line, int64 count, char delimiter)
 {
 	Column columns[COLUMNS_READ];
 	Token room[TOKENS_READ];
 	Row row = {.line = first_line(line), .count = count};
-	Tokens tokens = tokenize(row.line, MASK_KEYED_AND_QUOTED, room);
+	Tokens tokens = tokenize(row.line, MASK_ALL, room);
 	int32 token = 0;
 
 	Piece read = {tokens.text, tokens.length};
@@ -286,6 +296,11 @@ row_of(Piece line, int64 count, char delimiter)
 
 		while (token < tokens.count && room[token].end <= columns[i].end)
 			token++;
+		if (says_what_happened(&tokens, first, token))
+		{
+			row.column_count = (int16) i;
+			break;
+		}
 		describe_tokens(&row.columns[i], &tokens, first, token);
 		describe_text(&row.columns[i], column_text(&row, i), i > 0 ? row.columns[i - 1].traits : 0);
 	}

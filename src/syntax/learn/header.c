@@ -6,24 +6,17 @@
  */
 #include "base/base.h"
 
-#include "base/intmap.h"
 #include "base/memory.h"
+#include "syntax/learn/evidence.h"
 #include "syntax/learn/field_names.h"
 #include "syntax/learn/header.h"
 
 /* Any but the first must leave clearly fewer kinds of message. */
 #define DELIMITERS " |\t;,:"
 
-#define NEARLY_ALL 0.95
-#define MOST 0.7
-
 /* How many columns may lie before the clock, and between two landmarks. */
 #define CLOCK_REACH 8
 #define LANDMARK_REACH 4
-
-/* Messages are informative if there are this many kinds, with this many words on average. */
-#define FEW_MESSAGES 3
-#define FEW_WORDS 2
 
 /* A component says more than one thing. */
 #define MESSAGES_PER_COMPONENT 1.5
@@ -59,142 +52,15 @@ static const Landmark landmarks[] = {
 	{TRAIT_JOINED, 1, false, false},
 };
 
-typedef struct Group
-{
-	Row **rows;
-	int32 count;
-	char delimiter;
-} Group;
-
-/* The next landmark lies from `nearest` to `farthest` columns ahead. */
-typedef struct Step
-{
-	Trait trait;
-	int nearest;
-	int farthest;
-} Step;
-
-/* What a step would take from the lines, and what it would leave. */
-typedef struct Outcome
-{
-	double keeps_words; /* share of lines */
-	int32 names;        /* distinct sets of words taken */
-	int32 messages;     /* distinct sets of words left */
-	bool is_informative;
-	bool is_crossed; /* most messages come with several names */
-} Outcome;
-
-/* The column at which the step lands in a row, or -1. */
-static int
-landing(const Row *row, Step step)
-{
-	for (int at = row->next + step.nearest;
-		 at <= row->next + step.farthest && at < row->column_count; at++)
-		if (step.trait == 0 || (row->columns[at].traits & step.trait))
-			return at;
-	return -1;
-}
-
-/* The lesser of the shares by line and by shape, so that one busy message does not decide. */
-static double
-support_of(const Group *group, Step step)
-{
-	int64 lines = 0, lines_landed = 0, rows_landed = 0;
-
-	CHECK_FOR_INTERRUPTS();
-	for (int32 i = 0; i < group->count; i++)
-	{
-		bool lands = landing(group->rows[i], step) >= 0;
-
-		lines += group->rows[i]->count;
-		lines_landed += lands ? group->rows[i]->count : 0;
-		rows_landed += lands;
-	}
-	return Min((double) lines_landed / lines, (double) rows_landed / group->count);
-}
-
-typedef struct MessageTally
-{
-	uint64 first_name;
-	int64 lines;
-	bool has_other_name;
-} MessageTally;
-
 static bool
-is_crossed(const MessageTally *tallies, int32 count, int64 lines)
-{
-	int64 crossed_lines = 0, crossed = 0, repeated = 0;
-
-	for (int32 i = 0; i < count; i++)
-	{
-		crossed_lines += tallies[i].has_other_name ? tallies[i].lines : 0;
-		crossed += tallies[i].has_other_name;
-		repeated += tallies[i].lines > 1;
-	}
-	return crossed_lines * 2 > lines && crossed >= MOST * repeated;
-}
-
-/* The message is taken to begin `ignored` columns after the step, where a line is that long. */
-static Outcome
-outcome_of(const Group *group, Step step, int ignored)
-{
-	MemoryContext scratch = new_context("masm header");
-	MemoryContext caller = MemoryContextSwitchTo(scratch);
-	IntMap *names = intmap_create(), *messages = intmap_create();
-	MessageTally *tallies = alloc_zeroed(MessageTally, group->count);
-	int64 lines = 0, lines_with_words = 0, words = 0;
-
-	for (int32 i = 0; i < group->count; i++)
-	{
-		const Row *row = group->rows[i];
-		int at = landing(row, step);
-		uint64 name = 0;
-
-		CHECK_FOR_INTERRUPTS();
-		if (at < 0)
-			continue;
-		for (int taken = row->next; taken <= at; taken++)
-			name = hash_word(name ^ row->columns[taken].words);
-		intmap_id(names, name);
-		for (int left = ignored; left > 0 && at + 1 < row->column_count &&
-								 row->columns[at + 1].words_after >= FEW_WORDS;
-			 left--)
-			at++;
-
-		MessageTally *tally = &tallies[intmap_id(messages, row->columns[at].rest)];
-
-		if (tally->lines == 0)
-		{
-			tally->first_name = name;
-			words += row->columns[at].words_after;
-		}
-		tally->has_other_name |= tally->first_name != name;
-		tally->lines += row->count;
-		lines += row->count;
-		lines_with_words += row->columns[at].words_after > 0 ? row->count : 0;
-	}
-
-	Outcome outcome = {.keeps_words = (double) lines_with_words / Max(lines, 1),
-					   .names = names->count,
-					   .messages = messages->count,
-					   .is_informative =
-						   messages->count >= FEW_MESSAGES && words >= FEW_WORDS * messages->count,
-					   .is_crossed = is_crossed(tallies, messages->count, lines)};
-
-	MemoryContextSwitchTo(caller);
-	MemoryContextDelete(scratch);
-	return outcome;
-}
-
-static bool
-leaves_enough(const Group *group, Step step, bool is_sure)
+leaves_enough(const RowGroup *group, HeaderStep step, bool is_sure)
 {
 	Outcome outcome = outcome_of(group, step, 0);
 
 	if (outcome.keeps_words < MOST)
 		return false;
-	if (is_sure ||
-		support_of(group, (Step){TRAIT_PROCESS | TRAIT_LEVEL, step.nearest, step.farthest}) >= MOST)
+	if (is_sure || support_of(group, (HeaderStep){TRAIT_PROCESS | TRAIT_LEVEL, step.nearest,
+												  step.farthest}) >= MOST)
 		return true;
 	if (step.farthest == 0 && (step.trait & (TRAIT_BRACKETS | TRAIT_DASH)))
 		return outcome.messages > 1 || outcome.names == 1;
@@ -203,14 +69,14 @@ leaves_enough(const Group *group, Step step, bool is_sure)
 }
 
 /* Widens a step to the nearest and the farthest column at which any row first has the trait. */
-static Step
-moving_step(const Group *group, const Landmark *landmark)
+static HeaderStep
+moving_step(const RowGroup *group, const Landmark *landmark)
 {
-	Step step = {landmark->trait, landmark->reach, 0};
+	HeaderStep step = {landmark->trait, landmark->reach, 0};
 
 	for (int32 i = 0; i < group->count; i++)
 	{
-		int at = landing(group->rows[i], (Step){landmark->trait, 0, landmark->reach});
+		int at = landing(group->rows[i], (HeaderStep){landmark->trait, 0, landmark->reach});
 
 		if (at >= 0)
 		{
@@ -223,12 +89,12 @@ moving_step(const Group *group, const Landmark *landmark)
 
 typedef struct Choice
 {
-	Step step;
+	HeaderStep step;
 	double support;
 } Choice;
 
 static void
-consider(const Group *group, Step step, const Landmark *landmark, Choice *best)
+consider(const RowGroup *group, HeaderStep step, const Landmark *landmark, Choice *best)
 {
 	double support = support_of(group, step);
 
@@ -239,7 +105,7 @@ consider(const Group *group, Step step, const Landmark *landmark, Choice *best)
 
 /* The landmark that most lines have; of equals, the nearest, and a fixed before a moving one. */
 static bool
-find_landmark(const Group *group, Step *step)
+find_landmark(const RowGroup *group, HeaderStep *step)
 {
 	Choice best = {0};
 
@@ -248,7 +114,7 @@ find_landmark(const Group *group, Step *step)
 			 landmark++)
 			if (distance <= landmark->reach && (group->delimiter == SPACES || landmark->is_sure ||
 												landmark->trait == TRAIT_DELIMITED))
-				consider(group, (Step){landmark->trait, distance, distance}, landmark, &best);
+				consider(group, (HeaderStep){landmark->trait, distance, distance}, landmark, &best);
 	for (const Landmark *landmark = landmarks; landmark < landmarks + lengthof(landmarks);
 		 landmark++)
 		if (landmark->may_move && group->delimiter == SPACES && best.support < 1)
@@ -258,9 +124,9 @@ find_landmark(const Group *group, Step *step)
 }
 
 static bool
-find_free_column(const Group *group, Step *step)
+find_free_column(const RowGroup *group, HeaderStep *step)
 {
-	*step = (Step){0};
+	*step = (HeaderStep){0};
 	if (support_of(group, *step) < NEARLY_ALL)
 		return false;
 	for (int ignored = 0; ignored <= FREE_NEIGHBOURS; ignored++)
@@ -300,7 +166,7 @@ prefix_in_brackets(const Row *row, int at)
 
 /* Describes each row's next column, and steps past it. */
 static HeaderColumn
-take_column(Group *group)
+take_column(RowGroup *group)
 {
 	HeaderColumn column = {.common_traits = ~0,
 						   .key = key_of(group->rows[0], group->rows[0]->next),
@@ -308,7 +174,7 @@ take_column(Group *group)
 	int32 with_prefix = 0;
 
 	for (Trait trait = TRAIT_CLOCK; trait <= TRAIT_WORDS; trait <<= 1)
-		if (support_of(group, (Step){trait, 0, 0}) >= MOST)
+		if (support_of(group, (HeaderStep){trait, 0, 0}) >= MOST)
 			column.usual_traits |= trait;
 	for (int32 i = 0; i < group->count; i++)
 	{
@@ -329,7 +195,7 @@ take_column(Group *group)
 }
 
 static void
-keep_landing_rows(Group *group, Step step)
+keep_landing_rows(RowGroup *group, HeaderStep step)
 {
 	int32 kept = 0;
 
@@ -340,13 +206,13 @@ keep_landing_rows(Group *group, Step step)
 }
 
 static void
-take_step(Header *header, Group *group, Step step)
+take_step(Header *header, RowGroup *group, HeaderStep step)
 {
 	keep_landing_rows(group, step);
 	for (int i = 0; i < step.nearest; i++)
 		header->columns[header->count++] = take_column(group);
 
-	Step rest = {step.trait, 0, step.farthest - step.nearest};
+	HeaderStep rest = {step.trait, 0, step.farthest - step.nearest};
 
 	for (int32 i = 0; i < group->count; i++)
 		group->rows[i]->next = (int16) landing(group->rows[i], rest);
@@ -370,7 +236,7 @@ begins_with_time(const Row *row, int clock)
 
 /* The column at which most lines have their first clock, and how many lines have any. */
 static int
-usual_clock(const Group *group, bool must_begin, int64 *timed_lines)
+usual_clock(const RowGroup *group, bool must_begin, int64 *timed_lines)
 {
 	int64 lines[CLOCK_REACH] = {0};
 	int best = 0;
@@ -379,7 +245,7 @@ usual_clock(const Group *group, bool must_begin, int64 *timed_lines)
 	for (int32 i = 0; i < group->count; i++)
 	{
 		const Row *row = group->rows[i];
-		int at = landing(row, (Step){TRAIT_CLOCK, 0, CLOCK_REACH - 1});
+		int at = landing(row, (HeaderStep){TRAIT_CLOCK, 0, CLOCK_REACH - 1});
 
 		if (at < 0 || row->columns[at].words_after == 0 ||
 			(must_begin && !begins_with_time(row, at)))
@@ -393,18 +259,18 @@ usual_clock(const Group *group, bool must_begin, int64 *timed_lines)
 
 /* A header begins with the columns up to the time, or else with a level or brackets. */
 static bool
-find_first_step(const Group *group, int64 all_lines, Step *step)
+find_first_step(const RowGroup *group, int64 all_lines, HeaderStep *step)
 {
 	int64 timed_lines, marked_lines = 0;
 	int clock = usual_clock(group, false, &timed_lines);
 
 	if (timed_lines < MOST * all_lines)
 		clock = usual_clock(group, true, &timed_lines);
-	*step = (Step){TRAIT_CLOCK, clock, clock};
+	*step = (HeaderStep){TRAIT_CLOCK, clock, clock};
 	if (timed_lines > 0)
 		return true;
 
-	*step = (Step){TRAIT_LEVEL | TRAIT_BRACKETS, 0, 0};
+	*step = (HeaderStep){TRAIT_LEVEL | TRAIT_BRACKETS, 0, 0};
 	for (int32 i = 0; i < group->count; i++)
 		marked_lines += landing(group->rows[i], *step) < 0 ? 0 : group->rows[i]->count;
 	return marked_lines >= MOST * all_lines && leaves_enough(group, *step, false);
@@ -413,10 +279,10 @@ find_first_step(const Group *group, int64 all_lines, Step *step)
 static Header
 header_with(char delimiter, const Sample *samples, int32 count, int64 all_lines)
 {
-	Group group = {alloc_array(Row *, count), count, delimiter};
+	RowGroup group = {alloc_array(Row *, count), count, delimiter};
 	Row *rows = alloc_array(Row, count);
 	Header header = {.delimiter = delimiter, .messages = PG_INT32_MAX};
-	Step step;
+	HeaderStep step;
 
 	for (int32 i = 0; i < count; i++)
 	{
@@ -429,7 +295,7 @@ header_with(char delimiter, const Sample *samples, int32 count, int64 all_lines)
 	do
 		take_step(&header, &group, step);
 	while (find_landmark(&group, &step) || find_free_column(&group, &step));
-	header.messages = outcome_of(&group, (Step){0, -1, -1}, 0).messages + count - group.count;
+	header.messages = outcome_of(&group, (HeaderStep){0, -1, -1}, 0).messages + count - group.count;
 	return header;
 }
 

@@ -168,6 +168,7 @@ header_pattern(const Header *header)
 	HeaderWriter writer = {.names = interner_create(), .separator = " "};
 
 	initStringInfo(&writer.out);
+	appendStringInfoString(&writer.out, "\\s*");
 	if (header->delimiter != SPACES)
 		return write_cells(&writer, header);
 	for (int i = 0; i < header->count; i++)

@@ -77,12 +77,11 @@ read_record(Piece line, Record *record)
 	const char *first_end = pair.next;
 	int32 count = 0;
 
+	*record = (Record){.usual_shape = pair.is_json};
 	while (!pair.is_json && first_end < pair.end && *first_end != '=' && *first_end != ' ')
 		first_end++;
 	if (!pair.is_json && (first_end == pair.end || *first_end != '='))
 		return false;
-
-	*record = (Record){.usual_shape = pair.is_json};
 	for (; pair_cursor_next(&pair); count++)
 	{
 		record->key_set += hash_string(pair.key.bytes, pair.key.length);
@@ -95,22 +94,21 @@ read_record(Piece line, Record *record)
 	return pair.stray_words == 0 && count > (pair.is_json || record->has_usual_key ? 0 : 1);
 }
 
-bool
-record_shape(Piece line, uint64 *shape)
+uint64
+line_shape(Piece line)
 {
 	Record record;
+	bool is_record = read_record(line, &record);
 
-	if (!read_record(line, &record))
-		return false;
-	*shape = record.usual_shape;
-	if (!record.has_usual_key)
-	{
-		Token room[TOKENS_READ];
-		Tokens tokens = tokenize(line, MASK_NONE, room);
+	if (is_record && record.has_usual_key)
+		return record.usual_shape;
 
-		*shape = shape_hash(&tokens);
-	}
-	return true;
+	Token room[TOKENS_READ];
+	Tokens tokens =
+		is_record ? tokenize(line, MASK_NONE, room) : tokenize(first_line(line), MASK_KEYED, room);
+
+	/* A record's layout also takes lines that only begin as records do. */
+	return shape_hash(&tokens) + record.usual_shape;
 }
 
 static int

@@ -4,8 +4,8 @@
 #include "syntax/learn/layout.h"
 #include "syntax/learn/samples.h"
 
-/* Whether the line is a record. If so, `shape` covers the values that could be its message. */
-extern bool record_shape(Piece line, uint64 *shape);
+/* The shape of any line. For a record it covers the values that could be its message. */
+extern uint64 line_shape(Piece line);
 
 /* A Layout for each key that holds messages, in the order in which to try them. */
 extern List *record_layouts(const Sample *samples, int32 count);

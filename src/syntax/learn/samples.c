@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "syntax/learn/records.h"
 #include "syntax/learn/samples.h"
-#include "syntax/learn/tokens.h"
 
 #define SHOWN_BYTES 300
 
@@ -94,16 +93,7 @@ add_sample(Samples *samples, uint64 shape, Sample added)
 void
 samples_add_line(Samples *samples, Piece line)
 {
-	uint64 shape;
-
-	if (!record_shape(line, &shape))
-	{
-		Token room[TOKENS_READ];
-		Tokens tokens = tokenize(first_line(line), MASK_KEYED, room);
-
-		shape = shape_hash(&tokens);
-	}
-	add_sample(samples, shape, (Sample){line, 1});
+	add_sample(samples, line_shape(line), (Sample){line, 1});
 }
 
 void

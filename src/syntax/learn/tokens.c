@@ -41,7 +41,8 @@ static const char *const units[] = {
 #define CALENDAR_WORDS "JanFebMarAprMayJunJulAugSepOctNovDecMonTueWedThuFriSatSun"
 #define CALENDAR_WORD_LENGTH 3
 
-static const char *const prose_keys[] = {"msg", "message", NULL};
+/* Their values say what happened. */
+static const char *const prose_keys[] = {"msg", "message", "event", "action", NULL};
 
 typedef struct Tokenizer
 {
@@ -131,10 +132,16 @@ kind_of(const Tokens *before, int32 start, int32 end, int seen)
 		return TOKEN_NAME;
 	if (is_calendar_word(word))
 		return TOKEN_CALENDAR;
-	if (word.length <= LONGEST_UNIT && before->count > 0 &&
-		before->items[before->count - 1].kind == TOKEN_NUMBER && is_one_of(word, units))
-		return TOKEN_VALUE;
 	return TOKEN_WORD;
+}
+
+static bool
+is_unit(const Tokens *before, Token token)
+{
+	Piece word = {before->text + token.start, token.end - token.start};
+
+	return word.length <= LONGEST_UNIT && before->count > 0 &&
+		   before->items[before->count - 1].kind == TOKEN_NUMBER && is_one_of(word, units);
 }
 
 /* Whether only spaces and perhaps an opening bracket lie between the last key and `start`. */
@@ -146,6 +153,12 @@ follows_key(const Tokenizer *tokenizer, int32 start)
 	while (at < start && tokenizer->tokens.text[at] == ' ')
 		at++;
 	return at == start || (at + 1 == start && strchr("([{<", tokenizer->tokens.text[at]));
+}
+
+static bool
+key_takes_prose(const Tokens *tokens)
+{
+	return is_one_of(token_text(tokens, tokens->count - 1), prose_keys);
 }
 
 /* A key with no value has an empty one, so that it has the same shape as with one. */
@@ -194,6 +207,8 @@ read_word(Tokenizer *tokenizer)
 
 	Token token = {start, end, kind_of(tokens, start, end, seen), false, false};
 
+	if (tokenizer->masking == MASK_ALL && is_unit(tokens, token))
+		token.kind = TOKEN_VALUE;
 	if (tokenizer->value_at >= 0)
 	{
 		token.is_keyed = follows_key(tokenizer, start) &&
@@ -201,7 +216,7 @@ read_word(Tokenizer *tokenizer)
 		if (!token.is_keyed)
 			close_key(tokenizer);
 		else if (token.kind <= TOKEN_NAME)
-			token.kind = TOKEN_VALUE;
+			token.kind = key_takes_prose(tokens) ? TOKEN_WORD : TOKEN_VALUE;
 	}
 	tokenizer->has_word |= token.kind == TOKEN_WORD;
 	add_token(tokenizer, token);
@@ -242,13 +257,13 @@ read_quote(Tokenizer *tokenizer)
 				  byte_at(tokens, start - 1) != '=' &&
 				  !memchr(tokens->text + start, ' ', end - start);
 	bool is_keyed = !is_key && tokenizer->value_at >= 0 && follows_key(tokenizer, start);
-	bool is_value =
-		is_keyed ? !is_one_of(token_text(tokens, tokens->count - 1), prose_keys)
-				 : !is_key && tokenizer->masking == MASK_KEYED_AND_QUOTED && tokenizer->has_word;
+	bool is_value = is_keyed ? !key_takes_prose(tokens)
+							 : !is_key && tokenizer->masking == MASK_ALL && tokenizer->has_word;
 
 	if (is_keyed)
-		tokenizer->value_at = -1;
-	close_key(tokenizer);
+		tokenizer->value_at = is_value ? -1 : start + 1;
+	else
+		close_key(tokenizer);
 	tokenizer->quote_end = end;
 	if (is_value)
 	{

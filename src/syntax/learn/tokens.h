@@ -31,7 +31,7 @@ typedef enum Masking
 {
 	MASK_NONE,
 	MASK_KEYED,
-	MASK_KEYED_AND_QUOTED,
+	MASK_ALL, /* also quoted text and units, which depend on where the message begins */
 } Masking;
 
 typedef struct Tokens
