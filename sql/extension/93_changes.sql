@@ -130,6 +130,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     changes refcursor;
 BEGIN
+    -- The table and the owner's rights may have changed since track. The queue then keeps its rows.
+    PERFORM masm._check_source(relation) FROM masm._tracking_triggers(t) WHERE is_source;
     PERFORM set_config(key, value, true) FROM jsonb_each_text(t.settings); -- until the call on the model ends
     EXECUTE format('WITH emptied AS (DELETE FROM %s) SELECT masm._open_changes($1, $2, $3)', t.queue)
     INTO changes USING t, array_to_string(queries, ' UNION ALL '), since;

@@ -75,6 +75,13 @@ sql "ALTER TABLE $reader.masm_log\$traces OWNER TO postgres"
 contains "$(as $reader "SELECT masm.refresh('log')")" "has another owner" "a part that another role owns is never used"
 is "$(as $reader "SELECT masm.untrack('log')" "SELECT schema FROM masm.status")" $'\npublic' "such a model can be removed"
 
-as $owner 'ALTER TABLE log ENABLE ROW LEVEL SECURITY'
+as $owner "GRANT TRIGGER ON log_2 TO $reader"
+as $reader "SELECT masm.track('earlier', 'log', 'id', 'job', 'step', 'at', '1 hour')" "SELECT masm.refresh('earlier')" >/dev/null
+as $owner 'ALTER TABLE log ENABLE ROW LEVEL SECURITY' "$(add 4 hidden)"
+contains "$(as $reader "SELECT masm.refresh('earlier')")" "row security" "new row security stops a refresh"
 contains "$(as $reader "CALL track('log')")" "row security" "tracking gives no way around row security"
+as $owner 'ALTER TABLE log DISABLE ROW LEVEL SECURITY' "REVOKE SELECT ON log FROM $reader"
+contains "$(as $reader "SELECT masm.refresh('earlier')")" "permission denied" "a revoked right stops it too"
+as $owner "GRANT SELECT ON log TO $reader"
+is "$(as $reader "SELECT agrees('earlier', 'log')")" t "and no row is lost meanwhile"
 finish

@@ -149,4 +149,7 @@ UPDATE texts SET at = '2020-01-01' WHERE id = 2;
 SELECT FROM masm.refresh('texts');
 SELECT is(events_of('texts'), '1{1,2}', 'correcting the row lets the refresh go on');
 
+CREATE TABLE child () INHERITS (texts);
+SELECT throws_ok($$SELECT masm.refresh('texts')$$, '42809', NULL, 'the rows of an inheritance child are not missed in silence');
+
 SELECT * FROM finish();
