@@ -44,20 +44,21 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off SET 
 DECLARE
     t masm._tracking := masm._load_tracking(model);
     long_trace interval;
+    first_at timestamptz;
 BEGIN
-    EXECUTE format('SELECT percentile_disc(0.99) WITHIN GROUP (ORDER BY length)
+    EXECUTE format('SELECT percentile_disc(0.99) WITHIN GROUP (ORDER BY length), (SELECT min(first_at) FROM %1$s)
                     FROM (SELECT s.length FROM masm._bounded_ranges($1) r,
-                                 LATERAL (SELECT last_at - first_at AS length FROM %s
+                                 LATERAL (SELECT last_at - first_at AS length FROM %1$s
                                           WHERE first_at BETWEEN r.first AND r.last ORDER BY first_at) s
                           LIMIT 1000) sample', t.traces)
-    INTO long_trace USING baseline;
-    RETURN multirange(tstzrange(NULL, t.closed_before - coalesce(long_trace, '0')));
+    INTO long_trace, first_at USING baseline;
+    RETURN multirange(tstzrange(first_at, NULL) * tstzrange(NULL, t.closed_before - coalesce(long_trace, '0')));
 END $$;
 COMMENT ON FUNCTION masm._tracked__settled_time IS 'internal: _settled_time, as the owner';
 
 CREATE FUNCTION masm._settled_time(name text, baseline tstzmultirange) RETURNS tstzmultirange
     AS 'MODULE_PATHNAME', 'masm_read_as_owner' LANGUAGE C STABLE COST 100000;
-COMMENT ON FUNCTION masm._settled_time IS 'internal: the time in which nearly all usual traces that began have closed';
+COMMENT ON FUNCTION masm._settled_time IS 'internal: from a model''s first trace to the time by which nearly all have closed';
 
 -- For an incident that is too recent to judge. NULL if it is known that no trace began: an outage.
 CREATE FUNCTION masm._reason_to_wait(name text, incident tstzmultirange) RETURNS text LANGUAGE sql STABLE
@@ -66,6 +67,16 @@ RETURN CASE WHEN ((masm.status_of(name)).refreshed_at > coalesce(lower(incident)
             WHEN EXISTS (SELECT FROM masm.traces_of(name, incident) WHERE lower(span) <@ incident)
             THEN 'The incident''s traces have not had time to close.' END;
 COMMENT ON FUNCTION masm._reason_to_wait IS 'internal: why a recent incident has no findings yet';
+
+CREATE FUNCTION masm._seconds_so_far(periods tstzmultirange) RETURNS numeric LANGUAGE sql STABLE PARALLEL SAFE
+RETURN (SELECT sum(extract(epoch FROM least(last, now())) - extract(epoch FROM first)) FROM masm._bounded_ranges(periods));
+COMMENT ON FUNCTION masm._seconds_so_far IS 'internal: how long some periods have lasted';
+
+-- Whether traces that begin at the baseline's rate would leave a gap so long with a chance above max_q.
+CREATE FUNCTION masm._is_usual_gap(gap tstzmultirange, baseline tstzmultirange, baseline_traces numeric, max_q float8)
+RETURNS boolean LANGUAGE sql STABLE PARALLEL SAFE
+RETURN baseline_traces * masm._seconds_so_far(gap) < -ln(nullif(max_q, 0)) * masm._seconds_so_far(baseline);
+COMMENT ON FUNCTION masm._is_usual_gap IS 'internal: whether a time with no traces is too short for an outage';
 
 CREATE FUNCTION masm.incident(name text, during anyelement, baseline anycompatible DEFAULT NULL::text,
                               excluding tstzmultirange DEFAULT NULL, max_q float8 DEFAULT 0.05,
@@ -102,6 +113,8 @@ BEGIN
     before := masm.matrix_of(name, usual);
     after := masm.matrix_of(name, incident);
     IF max_q IS NOT NULL AND NOT EXISTS (SELECT FROM masm.diff(before, after, max_q)) THEN
+        RETURN;
+    ELSIF (masm.summary(after)).traces = 0 AND masm._is_usual_gap(incident, usual, (masm.summary(before)).traces, max_q) THEN
         RETURN;
     END IF;
     SELECT coalesce(masm._sample_periods(usual, least(sampled_traces / (s.traces + 1), sampled_events / (s.events + 1))), '{}')

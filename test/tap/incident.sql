@@ -54,8 +54,10 @@ SELECT results_eq($$SELECT target, change, bool_and(skips) FROM masm.incident('s
 
 SELECT results_eq($$SELECT change, traces, explanation FROM masm.incident('shop', hours(16, 17), hours(0, 8))$$,
                   $$VALUES ('gone', 0::bigint, 'There are no traces, and the baseline has 1,600.')$$, 'an outage is one finding');
+SELECT is_empty($$SELECT * FROM masm.incident('shop', hours(6.001, 6.004))$$, 'the gap between two traces is no outage');
+SELECT isnt_empty($$SELECT * FROM masm.incident('shop', hours(16, 16.1), hours(-1e5, 8))$$, 'time before the log does not lower its rate');
 SELECT results_eq($$SELECT explanation FROM masm.incident('shop', hours(0, 1))$$,
-                  $$VALUES ('The baseline has no traces to compare with.')$$, 'so is an empty baseline');
+                  $$VALUES ('The baseline has no traces to compare with.')$$, 'an empty baseline is one finding');
 SELECT is_empty($$SELECT * FROM masm.incident('shop', hours(16, 17), 'empty')$$, 'with both empty there is none');
 
 -- Ways to give the periods.
