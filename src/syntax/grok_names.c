@@ -9,6 +9,11 @@
 #define PIECE "[^" BREAK ".]++"
 #define PUNCTUATION "[" BREAK ".]|[" SYMBOL "]++(?![^" BREAK ".])"
 #define NOT_A_WORD "(?=[^" BREAK ".0-9/\\\\]*+(?:[0-9/\\\\]|\\.[^" BREAK ".]))"
+#define VALUE_AMID(punctuation)                                                                    \
+	"(?:%{TOKEN}|(?=" PUNCTUATION "|$))(?:" punctuation "|(?<![^" BREAK ".])" NOT_A_WORD           \
+	"(?>" PIECE "(?:\\." PIECE ")*))*?"
+#define INSIDE_QUOTES "(?!(?<!\\\\)\")"
+#define INNER_PUNCTUATION INSIDE_QUOTES "(?:" PUNCTUATION ")"
 
 #define HEX "[0-9A-Fa-f]"
 #define HEXTET HEX "{1,4}"
@@ -101,9 +106,11 @@ static const struct
 
 	/* What learned patterns are made of. */
 	{"TOKEN", "[.:]*+" PIECE "(?:[.:]++" PIECE ")*"},
-	{"VALUE", "(?:%{TOKEN}|(?=" PUNCTUATION "|$))(?:" PUNCTUATION "|(?<![^" BREAK ".])" NOT_A_WORD
-			  "(?>" PIECE "(?:\\." PIECE ")*))*?"},
+	{"VALUE", VALUE_AMID(PUNCTUATION)},
 	{"GAP", "(?:" PUNCTUATION ")+"},
+	{"INNER_VALUE", VALUE_AMID(INNER_PUNCTUATION)},
+	{"INNER_GAP", "(?:" INNER_PUNCTUATION ")+"},
+	{"INNER_DATA", "(?:" INSIDE_QUOTES ".)*?"},
 	{"QUOTED", "(?:[^\"\\\\]++|\\\\.)*+"},
 	{"BRACKETED", "(?:[^\\[\\]]++|\\[(?:[^\\[\\]]++|\\[[^\\[\\]]*+\\])*+\\])*+"},
 	{"NUMERIC", "[^\\s|\\d]*+\\d[^\\s|]*+"},

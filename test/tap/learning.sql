@@ -110,6 +110,8 @@ SELECT is(events(VARIADIC lines), expected, what) FROM (VALUES
      ARRAY(SELECT 'event=' || unnest('{add,buy,pay,quit,view}'::text[]) || ' user=<*>')),
     ('many names in front', ARRAY(SELECT unnest('{ann,bob,cy,di,eve,flo,gus,hal}'::text[]) || ' logged in'), ARRAY['<*> logged in']),
     ('a unit is a word where a message begins', ARRAY['10:00:01 s stopped', '10:00:02 b stopped'], ARRAY['b stopped', 's stopped']),
+    ('a message ends at its quote', ARRAY['msg="failed host=a" user="x"', 'msg="failed host=b user=c"'],
+     ARRAY['failed host=<*>', 'failed host=<*> user=<*>']),
     ('nothing to read', ARRAY['', '   ', NULL], ARRAY['<empty>']),
     ('no lines', ARRAY[NULL::text], NULL)
 ) v (what, lines, expected);

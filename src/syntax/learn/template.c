@@ -26,6 +26,7 @@ typedef struct PatternWriter
 	const Template *template;
 	const Families *families;
 	Interner *taken;
+	const char *scope; /* begins the grok names that might run past a closing quote */
 	int field_count;
 } PatternWriter;
 
@@ -123,13 +124,14 @@ template_name(const Template *template)
 
 /* A value may be padded in lines to come, though it never was. */
 static void
-write_punctuation(StringInfo out, const Punctuation *punctuation, bool precedes_value)
+write_punctuation(PatternWriter *writer, const Punctuation *punctuation, bool precedes_value)
 {
+	StringInfo out = &writer->out;
 	Piece text = punctuation->text;
 
 	if (punctuation->varies)
 	{
-		appendStringInfoString(out, punctuation->may_be_empty ? "%{GAP}?" : "%{GAP}");
+		appendStringInfo(out, "%%{%sGAP}%s", writer->scope, punctuation->may_be_empty ? "?" : "");
 		return;
 	}
 	for (int32 i = 0; i < text.length; i++)
@@ -168,15 +170,18 @@ name_value(PatternWriter *writer, const Gap *gap, int32 number)
 }
 
 static const char *
-value_pattern(const Gap *gap, int32 number)
+value_pattern(const PatternWriter *writer, const Gap *gap, int32 number)
 {
 	const GapValue *value = &gap->values[number];
 	const Punctuation *before = number == 0 ? &gap->leading : &gap->between[number - 1];
 
 	if (value->is_quoted)
-		return !before->varies && before->text.bytes[before->text.length - 1] == '"' ? "QUOTED"
-																					 : "DATA";
-	return value->may_be_empty || number == gap->value_count - 1 ? "VALUE" : "TOKEN";
+		return !before->varies && before->text.bytes[before->text.length - 1] == '"'
+				   ? "QUOTED"
+				   : psprintf("%sDATA", writer->scope);
+	return value->may_be_empty || number == gap->value_count - 1
+			   ? psprintf("%sVALUE", writer->scope)
+			   : "TOKEN";
 }
 
 static void
@@ -189,7 +194,7 @@ write_values(PatternWriter *writer, const Gap *gap)
 		appendStringInfoString(out, "(?=%{NUMERIC})");
 	if (!gap->is_regular || (gap->value_count > 1 && writer->field_count >= DETAILED_FIELDS))
 	{
-		const char *pattern = gap->has_words ? "DATA" : "VALUE";
+		const char *pattern = psprintf("%s%s", writer->scope, gap->has_words ? "DATA" : "VALUE");
 
 		if (gap->has_aside)
 			appendStringInfo(out, "%%{%s}?", pattern);
@@ -200,8 +205,9 @@ write_values(PatternWriter *writer, const Gap *gap)
 	for (int32 i = 0; i < gap->value_count; i++)
 	{
 		if (i > 0)
-			write_punctuation(out, &gap->between[i - 1], true);
-		appendStringInfo(out, "%%{%s:%s}", value_pattern(gap, i), name_value(writer, gap, i));
+			write_punctuation(writer, &gap->between[i - 1], true);
+		appendStringInfo(out, "%%{%s:%s}", value_pattern(writer, gap, i),
+						 name_value(writer, gap, i));
 	}
 }
 
@@ -209,7 +215,10 @@ char *
 template_pattern(const Template *template, MessageEnd end, const Families *families,
 				 Interner *taken)
 {
-	PatternWriter writer = {.template = template, .families = families, .taken = taken};
+	PatternWriter writer = {.template = template,
+							.families = families,
+							.taken = taken,
+							.scope = end == AT_QUOTE ? "INNER_" : ""};
 
 	initStringInfo(&writer.out);
 	for (const Gap *gap = template->gaps; gap < template->gaps + template->gap_count; gap++)
@@ -218,16 +227,16 @@ template_pattern(const Template *template, MessageEnd end, const Families *famil
 		if (gap->is_open)
 		{
 			if (gap->value_count > 0)
-				write_punctuation(&writer.out, &gap->leading, true);
+				write_punctuation(&writer, &gap->leading, true);
 			if (gap->value_count > 0)
 				appendStringInfo(&writer.out, "(?<%s>%s)", name_value(&writer, gap, 0), rests[end]);
 			return writer.out.data;
 		}
-		write_punctuation(&writer.out, &gap->leading, gap->value_count > 0);
+		write_punctuation(&writer, &gap->leading, gap->value_count > 0);
 		if (gap->value_count > 0 || gap->has_aside)
 		{
 			write_values(&writer, gap);
-			write_punctuation(&writer.out, &gap->trailing, false);
+			write_punctuation(&writer, &gap->trailing, false);
 		}
 	}
 	appendStringInfoString(&writer.out, endings[end]);
