@@ -18,7 +18,7 @@ SELECT is(state, 'not built', 'track leaves the reading to the first refresh') F
 CREATE FUNCTION after(statement text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE statement;
-    RETURN ok(agrees('log') AND agrees('marked', 'log', 'a'), statement);
+    RETURN ok(agrees('log') AND agrees('marked', 'log', 'a'), regexp_replace(statement, '\s+', ' ', 'g'));
 END $$;
 
 SELECT after('INSERT INTO log SELECT * FROM arrivals WHERE batch = ' || batch) FROM generate_series(1, 5) batch;
