@@ -97,7 +97,7 @@ buffer_look_up(StepBuffer *buffer, const Layout *layout, TraceKey key, Datum val
 {
 	int32 offset;
 
-	buffer->lookups++;
+	buffer->lookups += buffer->recent != NULL;
 	if (!layout->key_is_bitwise)
 		key.hash = hash_key_by_type(layout, value);
 	for (Probe probe = slots_probe(key.hash); (offset = slots_next(&buffer->traces, &probe)) >= 0;)

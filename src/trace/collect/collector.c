@@ -111,7 +111,7 @@ should_spill(const Workspace *workspace, Size size)
 static bool
 rows_look_shuffled(const Collector *collector)
 {
-	return collector->buffer.recent && collector->buffer.lookups > collector->step_count / 2 &&
+	return collector->buffer.lookups > Max(collector->step_count / 2, RECENT_TRACES * 2) &&
 		   collector->workspace->layout->key_is_bitwise;
 }
 
