@@ -1,7 +1,26 @@
-/* Steps through text by character, in any database encoding. */
+/* Classes of bytes, and steps through text by character, in any locale and database encoding. */
 #pragma once
 
 #include "mb/pg_wchar.h"
+
+static inline bool
+is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static inline bool
+is_letter(char byte)
+{
+	return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
+/* Counts every byte beyond ASCII as part of a letter. */
+static inline bool
+may_be_letter(char byte)
+{
+	return is_letter(byte) || IS_HIGHBIT_SET(byte);
+}
 
 /* A SQL_ASCII database mostly holds UTF-8, so a whole UTF-8 sequence counts as one character. */
 static inline int

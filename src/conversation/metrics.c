@@ -22,28 +22,28 @@ typedef struct Scratch
 } Scratch;
 
 void
-tally_event(Tally *tally, Kind kind, int32 *pending)
+metrics_count_event(MetricCounts *counts, Kind kind, int32 *pending)
 {
-	tally->events++;
-	tally->requests += kind == KIND_REQUEST;
-	tally->responses += kind == KIND_RESPONSE;
+	counts->events++;
+	counts->requests += kind == KIND_REQUEST;
+	counts->responses += kind == KIND_RESPONSE;
 	if (kind == KIND_REQUEST)
 		++*pending;
 	else if (kind == KIND_RESPONSE && *pending > 0)
 	{
 		--*pending;
-		tally->answered++;
+		counts->answered++;
 	}
 }
 
 void
-tally_metrics(const Tally *tally, double metrics[PAPER_METRICS])
+metrics_from_counts(const MetricCounts *counts, double metrics[PAPER_METRICS])
 {
-	metrics[0] = (tally->answered + 1.0) / (tally->requests + 1.0);
-	metrics[1] = (tally->answered + 1.0) / (tally->responses + 1.0);
-	metrics[2] = tally->events > 1;
+	metrics[0] = (counts->answered + 1.0) / (counts->requests + 1.0);
+	metrics[1] = (counts->answered + 1.0) / (counts->responses + 1.0);
+	metrics[2] = counts->events > 1;
 	metrics[3] =
-		1 - (double) tally->correlating / Max(Max(tally->assignments, 1), tally->correlating);
+		1 - (double) counts->correlating / Max(Max(counts->assignments, 1), counts->correlating);
 }
 
 /* By conversation: how many assignments link its events. */
@@ -75,12 +75,12 @@ count_correlating(const Partition *partition, const Keys *keys, const Links *lin
 	return counts;
 }
 
-static Tally
-tally_conversation(const Partition *partition, int32 conversation, Scratch *scratch)
+static MetricCounts
+count_conversation(const Partition *partition, int32 conversation, Scratch *scratch)
 {
 	const Log *log = partition->log;
 	Conversation events = conversation_at(partition, conversation);
-	Tally tally = {0};
+	MetricCounts counts = {0};
 	int64 hash_count = 0;
 
 	for (int32 i = 0; i < events.size; i++)
@@ -95,7 +95,7 @@ tally_conversation(const Partition *partition, int32 conversation, Scratch *scra
 		grow_array(scratch->pending, scratch->pending_capacity, channel + 1);
 		if (scratch->pending[channel].conversation != conversation)
 			scratch->pending[channel] = (Pending){conversation, 0};
-		tally_event(&tally, symbol->kind, &scratch->pending[channel].count);
+		metrics_count_event(&counts, symbol->kind, &scratch->pending[channel].count);
 		while (next_cell(&cells, &cell))
 		{
 			if (hash_count == scratch->hash_capacity)
@@ -107,8 +107,8 @@ tally_conversation(const Partition *partition, int32 conversation, Scratch *scra
 	}
 	sort_uint64(scratch->hashes, hash_count);
 	for (int64 i = 0; i < hash_count; i++)
-		tally.assignments += i == 0 || scratch->hashes[i] != scratch->hashes[i - 1];
-	return tally;
+		counts.assignments += i == 0 || scratch->hashes[i] != scratch->hashes[i - 1];
+	return counts;
 }
 
 Measures
@@ -126,15 +126,15 @@ measure_partition(const Partition *partition, const Keys *keys, const Links *lin
 	{
 		tick_progress("measuring conversations", conversation, partition->count);
 
-		Tally tally = tally_conversation(partition, conversation, &scratch);
+		MetricCounts counts = count_conversation(partition, conversation, &scratch);
 		double metrics[PAPER_METRICS];
 
-		tally.correlating = correlating[conversation];
-		tally_metrics(&tally, metrics);
+		counts.correlating = correlating[conversation];
+		metrics_from_counts(&counts, metrics);
 		for (int i = 0; i < PAPER_METRICS; i++)
 			measures.metrics[i] += metrics[i];
-		measures.coverage += tally.events > 1 ? tally.events : 0;
-		sizes[measures.conversations++] = tally.events;
+		measures.coverage += counts.events > 1 ? counts.events : 0;
+		sizes[measures.conversations++] = counts.events;
 	}
 	for (int i = 0; i < PAPER_METRICS; i++)
 		measures.metrics[i] /= measures.conversations;

@@ -6,7 +6,7 @@
 #define PAPER_METRICS 4
 
 /* What the metrics of one conversation depend on. */
-typedef struct Tally
+typedef struct MetricCounts
 {
 	int32 events;
 	int32 requests;
@@ -14,7 +14,7 @@ typedef struct Tally
 	int32 answered;    /* requests with a response, and so responses with a request */
 	int32 assignments; /* distinct pairs of a field and a value */
 	int32 correlating; /* those of them that link events */
-} Tally;
+} MetricCounts;
 
 typedef struct Measures
 {
@@ -26,9 +26,9 @@ typedef struct Measures
 } Measures;
 
 /* Counts an event. `pending` is the number of unanswered requests on its channel. */
-extern void tally_event(Tally *tally, Kind kind, int32 *pending);
+extern void metrics_count_event(MetricCounts *counts, Kind kind, int32 *pending);
 
-extern void tally_metrics(const Tally *tally, double metrics[PAPER_METRICS]);
+extern void metrics_from_counts(const MetricCounts *counts, double metrics[PAPER_METRICS]);
 
 /* The log must not be empty. */
 extern Measures measure_partition(const Partition *partition, const Keys *keys, const Links *links);

@@ -1,23 +1,13 @@
 /* Stepping through a line. Each take_ function moves past what it names, or else not at all. */
 #pragma once
 
+#include "base/characters.h"
+
 typedef struct Cursor
 {
 	const char *next;
 	const char *end;
 } Cursor;
-
-static inline bool
-is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
-static inline bool
-is_letter(char c)
-{
-	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 
 static inline bool
 is_one_of(char c, const char *choices)

@@ -35,17 +35,11 @@ is_lower(char c)
 	return (c >= 'a' && c <= 'z') || IS_HIGHBIT_SET(c);
 }
 
-static bool
-is_letter(char c)
-{
-	return is_lower(c) || (c >= 'A' && c <= 'Z');
-}
-
 /* Letters alone, and not all capitals as a level such as INFO is. */
 static bool
 is_prose(const char *word)
 {
-	while (is_letter(word[0]) && is_letter(word[1]))
+	while (may_be_letter(word[0]) && may_be_letter(word[1]))
 		word++;
 	return is_lower(word[0]) && (word[1] == ' ' || word[1] == '\0');
 }
@@ -56,7 +50,7 @@ first_lettered_word(const char *text)
 {
 	const char *word = text;
 
-	for (; *text && !is_letter(*text); text++)
+	for (; *text && !may_be_letter(*text); text++)
 		if (*text == ' ')
 			word = text + 1;
 	return *text ? word : text;
@@ -100,8 +94,8 @@ is_shared_header(const Events *events, const char *name, const char *rest)
 	int32 sharing = first_not_below(events, name, rest - name, 1) -
 					first_not_below(events, name, rest - name, 0);
 
-	return sharing > 1 &&
-		   (sharing * 2 > events->count || (first_lettered_word(text) > text && is_letter(*rest)));
+	return sharing > 1 && (sharing * 2 > events->count ||
+						   (first_lettered_word(text) > text && may_be_letter(*rest)));
 }
 
 typedef enum Trim

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/characters.h"
 #include "base/memory.h"
 #include "conversation/discovery/clocks.h"
 
@@ -31,18 +32,6 @@ static const char *const time_words[] = {
 	"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "mon",
 	"tue", "wed", "thu", "fri", "sat", "sun", "t",   "z",   "am",  "pm",  "utc", "gmt"};
 
-static inline bool
-is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
-static inline bool
-is_letter(char c)
-{
-	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || IS_HIGHBIT_SET(c);
-}
-
 static bool
 is_time_word(const char *word, Size length)
 {
@@ -58,9 +47,9 @@ holds_time(Value value)
 	char outline[MAX_TIME_LENGTH + 1] = {0};
 
 	for (Size i = 0; i < Min(value.length, MAX_TIME_LENGTH); i++)
-		outline[i] = is_digit(value.bytes[i])    ? '9'
-					 : is_letter(value.bytes[i]) ? 'a'
-												 : value.bytes[i];
+		outline[i] = is_digit(value.bytes[i])        ? '9'
+					 : may_be_letter(value.bytes[i]) ? 'a'
+													 : value.bytes[i];
 	for (Size i = 0; i < lengthof(time_patterns); i++)
 		for (const char *at = outline; (at = strstr(at, time_patterns[i])) != NULL; at++)
 			if ((at == outline || at[-1] != '9') && at[strlen(time_patterns[i])] != '9')
@@ -79,7 +68,7 @@ is_time(Value value)
 		return false;
 	for (Size i = 0; i <= value.length; i++)
 	{
-		if (i < value.length && is_letter(value.bytes[i]))
+		if (i < value.length && may_be_letter(value.bytes[i]))
 		{
 			word_length++;
 			continue;

@@ -89,7 +89,7 @@ may_link(const Walk *walk, Use use)
 	const Placed *placed = &walk->placed[last];
 
 	return walk->assignments->uses[use.previous].event == last &&
-		   (!walk->options->key_based || use.earlier == placed->tally.events) &&
+		   (!walk->options->key_based || use.earlier == placed->counts.events) &&
 		   within_time_limits(walk->options->limits, placed->earliest, placed->latest,
 							  walk->log->events[use.event].at);
 }

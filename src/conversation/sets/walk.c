@@ -92,7 +92,7 @@ take_assignment(Walk *walk, Placed *placed, int32 use)
 
 	if (has_earlier_use(walk, first, use))
 		return true;
-	placed->tally.assignments++;
+	placed->counts.assignments++;
 	if (used.previous == NO_USE)
 		change(walk, &walk->own_count[first], walk->own_count[first] + 1);
 	if (used.previous == NO_USE || walk->is_shared[used.assignment])
@@ -113,15 +113,15 @@ take_correlation_set(Walk *walk, Placed *placed, int32 event)
 
 	if (placed->before != NO_EVENT)
 		placed->choice_hash -=
-			fact_hash(pair_key(move.first, placed->tally.correlating) | COUNT_SALT);
+			fact_hash(pair_key(move.first, placed->counts.correlating) | COUNT_SALT);
 	for (int32 i = move.chosen_start; i < move.chosen_start + move.chosen_count; i++)
 		if (!walk->correlates[walk->chosen[i]])
 		{
 			change(walk, &walk->correlates[walk->chosen[i]], true);
-			placed->tally.correlating++;
+			placed->counts.correlating++;
 			placed->choice_hash += fact_hash(walk->chosen[i] | ASSIGNMENT_SALT);
 		}
-	placed->choice_hash += fact_hash(pair_key(move.first, placed->tally.correlating) | COUNT_SALT);
+	placed->choice_hash += fact_hash(pair_key(move.first, placed->counts.correlating) | COUNT_SALT);
 
 	/* To the paper's metrics, an assignment that will not come again only adds to a count. */
 	for (int32 use = assignments->use_start[event]; use < assignments->use_start[event + 1]; use++)
@@ -147,15 +147,15 @@ take_exchange(Walk *walk, Placed *placed, int32 event)
 		earlier = walk->placed[earlier].before;
 	}
 	placed->pending = earlier == NO_EVENT ? 0 : walk->placed[earlier].pending;
-	tally_event(&placed->tally, symbol->kind, &placed->pending);
+	metrics_count_event(&placed->counts, symbol->kind, &placed->pending);
 }
 
 static bool
 judge_conversation(Walk *walk, Placed *placed, int32 event)
 {
 	const Assignments *assignments = walk->assignments;
-	Draft draft = {placed->tally.events, alloc_array(int32, placed->tally.events), 0,
-				   alloc_array(int32, placed->tally.correlating)};
+	Draft draft = {placed->counts.events, alloc_array(int32, placed->counts.events), 0,
+				   alloc_array(int32, placed->counts.correlating)};
 
 	for (int32 i = draft.event_count - 1; i >= 0; i--, event = walk->placed[event].before)
 	{
@@ -192,7 +192,7 @@ start_placing(const Walk *walk, int32 event, Move move)
 		own = walk->placed[placed.before];
 	placed.move = move;
 	placed.trail_mark = walk->trail_count;
-	placed.tally = own.tally;
+	placed.counts = own.counts;
 	placed.earliest = Min(own.earliest, at);
 	placed.latest = Max(own.latest, at);
 	placed.score = 0;
@@ -219,7 +219,7 @@ walk_place(Walk *walk, int32 event, Move move)
 		return false;
 	take_correlation_set(walk, placed, event);
 	take_exchange(walk, placed, event);
-	tally_metrics(&placed->tally, metrics);
+	metrics_from_counts(&placed->counts, metrics);
 	for (int i = 0; i < PAPER_METRICS; i++)
 		placed->score += walk->options->weights[i] * metrics[i];
 	if (walk->options->judge && !judge_conversation(walk, placed, event))

@@ -23,7 +23,7 @@ typedef struct Placed
 	int64 trail_mark;
 
 	/* Of the conversation up to here. */
-	Tally tally;
+	MetricCounts counts;
 	int64 earliest;
 	int64 latest;
 	double score;

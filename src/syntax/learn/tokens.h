@@ -1,6 +1,7 @@
 /* Cutting a line into words and values. What lies between the tokens is punctuation. */
 #pragma once
 
+#include "base/characters.h"
 #include "syntax/pairs.h"
 
 /* Learning looks no further into a line. */
@@ -64,18 +65,6 @@ static inline bool
 is_space(char byte)
 {
 	return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-static inline bool
-is_digit(char byte)
-{
-	return byte >= '0' && byte <= '9';
-}
-
-static inline bool
-is_letter(char byte)
-{
-	return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
 }
 
 /* Whether the piece is in a list of lower-case words that ends with NULL, in any case. */
