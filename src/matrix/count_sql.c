@@ -18,7 +18,7 @@ count_steps(void *state, const Step *steps, int64 count, bool ends_trace)
 	Tally *tally = ((Counting *) state)->tally;
 
 	for (int64 i = 0; i < count; i++)
-		tally_event(tally, steps[i].event, 1);
+		tally_event(tally, steps[i].event);
 	if (ends_trace)
 		tally_end_trace(tally, 1);
 }
@@ -33,7 +33,7 @@ count_timed_steps(void *state, const Step *steps, int64 count, bool ends_trace)
 	{
 		Timestamp time = DatumGetTimestamp(steps[i].order[0]);
 		bool is_first = tally->previous == BOUNDARY;
-		int32 cell = tally_event(tally, steps[i].event, 1);
+		int32 cell = tally_event(tally, steps[i].event);
 
 		if (TIMESTAMP_NOT_FINITE(time))
 			ereport(ERROR, errcode(ERRCODE_DATETIME_VALUE_OUT_OF_RANGE),

@@ -128,13 +128,13 @@ durations_quantile(const Durations *durations, double share)
 }
 
 Durations *
-durations_combine(const Durations *a, const Durations *b, int sign)
+durations_add(const Durations *a, const Durations *b)
 {
 	int32 a_count = a ? a->bucket_count : 0;
 	int32 b_count = b ? b->bucket_count : 0;
 	Durations *sum = alloc_zeroed(Durations, 1);
 
-	sum->total = (a ? a->total : 0) + sign * (b ? b->total : 0);
+	sum->total = (a ? a->total : 0) + (b ? b->total : 0);
 	sum->buckets = alloc_array(DurationBucket, a_count + b_count);
 	for (int32 i = 0, j = 0; i < a_count || j < b_count;)
 	{
@@ -145,7 +145,7 @@ durations_combine(const Durations *a, const Durations *b, int sign)
 		if (i < a_count && a->buckets[i].index == bucket.index)
 			bucket.count = a->buckets[i++].count;
 		if (j < b_count && b->buckets[j].index == bucket.index)
-			bucket.count = count_add(bucket.count, sign * b->buckets[j++].count);
+			bucket.count = count_add(bucket.count, b->buckets[j++].count);
 		if (bucket.count != 0)
 			sum->buckets[sum->bucket_count++] = bucket;
 	}

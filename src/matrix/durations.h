@@ -44,5 +44,5 @@ extern int64 durations_count(const Durations *durations);
 extern double durations_mean(const Durations *durations);
 extern double durations_quantile(const Durations *durations, double share);
 
-/* A new summary of a plus sign times b, where sign is 1 or -1. NULL stands for an empty one. */
-extern Durations *durations_combine(const Durations *a, const Durations *b, int sign);
+/* A new summary of both. NULL stands for an empty one. */
+extern Durations *durations_add(const Durations *a, const Durations *b);

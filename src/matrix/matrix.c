@@ -3,6 +3,7 @@
 
 #include "base/counts.h"
 #include "base/memory.h"
+#include "base/search.h"
 #include "matrix/matrix.h"
 
 static inline int
@@ -145,16 +146,10 @@ matrix_find(const Matrix *matrix, int32 source, int32 target)
 {
 	if (source < 0)
 		return NULL;
-	for (int32 low = matrix->row_start[source], high = matrix->row_start[source + 1]; low < high;)
-	{
-		int32 middle = low + (high - low) / 2;
 
-		if (matrix->transitions[middle].target == target)
-			return &matrix->transitions[middle];
-		if (matrix->transitions[middle].target < target)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return NULL;
+	int32 end = matrix->row_start[source + 1];
+	int32 at =
+		first_where(i, matrix->row_start[source], end, matrix->transitions[i].target >= target);
+
+	return at < end && matrix->transitions[at].target == target ? &matrix->transitions[at] : NULL;
 }

@@ -131,9 +131,8 @@ SQL_FUNCTION(masm_sum_trace)
 	for (; text_cursor_next(&cursor); length++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		tally_event(
-			sum->tally,
-			intern_next_event(sum->events, sum->tally->previous, cursor.bytes, cursor.length), 1);
+		tally_event(sum->tally, intern_next_event(sum->events, sum->tally->previous, cursor.bytes,
+												  cursor.length));
 	}
 	tally_end_trace(sum->tally, 1);
 	sum->tally->untimed |= length > 1;

@@ -10,7 +10,7 @@ tally_create(void)
 
 	tally->pairs = intmap_create();
 	grow_array(tally->cells, tally->capacity, 1);
-	tally->trace = 1;
+	grow_array(tally->taken, tally->taken_capacity, 1);
 	return tally;
 }
 
@@ -22,7 +22,27 @@ tally_add_cell(Tally *tally, uint64 pair)
 				errmsg("more than %d distinct transitions", MAX_TRANSITIONS),
 				errhint("Use fewer event types, and check that the trace's key is the right one."));
 	grow_array(tally->cells, tally->capacity, tally->pairs->count + 1);
+	grow_array(tally->taken, tally->taken_capacity, tally->pairs->count + 2);
 	return intmap_insert(tally->pairs, pair);
+}
+
+void
+tally_end_trace(Tally *tally, int64 weight)
+{
+	if (tally->previous != BOUNDARY)
+		tally_event(tally, BOUNDARY);
+	for (int32 i = 0; i < tally->taken_count; i++)
+	{
+		Cell *cell = &tally->cells[tally->taken[i]];
+		int64 count = count_multiply(cell->repeats, weight);
+
+		/* The other sums are smaller, so they cannot wrap. */
+		cell->squares = count_add(cell->squares, count_multiply(count, cell->repeats));
+		cell->count += count;
+		cell->traces += weight;
+		cell->repeats = 0;
+	}
+	tally->taken_count = 0;
 }
 
 static inline void
@@ -190,7 +210,7 @@ matrix_from_traces(const Traces *traces)
 		for (int32 at = 0; at < variant->length; at++)
 		{
 			CHECK_FOR_INTERRUPTS();
-			tally_event(tally, variant->events[at], variant->count);
+			tally_event(tally, variant->events[at]);
 		}
 		tally_end_trace(tally, variant->count);
 	}

@@ -9,8 +9,7 @@ typedef struct Cell
 	int64 count;
 	int64 traces;
 	int64 squares;
-	int64 last_trace; /* the last trace that took it */
-	int64 repeats;    /* how often that trace has taken it so far */
+	int64 repeats; /* how often the present trace has taken it */
 	int128 duration;
 } Cell;
 
@@ -24,14 +23,19 @@ typedef struct Tally
 	int64 bucket_capacity;
 	bool untimed; /* some transitions came without durations, so the result has none */
 	int64 skipped;
-	int64 trace;    /* numbers the present trace, from 1 */
-	int32 previous; /* its last event, or BOUNDARY */
+	int32 previous; /* the last event of the present trace, or BOUNDARY */
+	int32 *taken;   /* the cells that it has taken */
+	int32 taken_count;
+	int64 taken_capacity;
 } Tally;
 
 /* It allocates in the context that is current now, whichever is current later. */
 extern Tally *tally_create(void);
 extern int32 tally_add_cell(Tally *tally, uint64 pair);
 extern void tally_add_duration(Tally *tally, int32 cell, uint64 microseconds);
+
+/* Counts the present trace `weight` times, unless it has no events. */
+extern void tally_end_trace(Tally *tally, int64 weight);
 
 /* `numbers` gives the tally's number for each of the matrix's events. `sign` is 1 or -1. */
 extern void tally_add_matrix(Tally *tally, const Matrix *matrix, const int32 *numbers, int sign);
@@ -47,30 +51,15 @@ tally_cell(Tally *tally, int32 source, int32 target)
 	return likely(id >= 0) ? id : tally_add_cell(tally, pair_key(source, target));
 }
 
-/* Counts the next event of a trace that occurs `weight` times, and returns its cell's id. */
+/* Takes the next event of the present trace, and returns its cell's id. */
 static inline int32
-tally_event(Tally *tally, int32 event, int64 weight)
+tally_event(Tally *tally, int32 event)
 {
 	int32 id = tally_cell(tally, tally->previous, event);
-	Cell *cell = &tally->cells[id];
-	int64 is_repeat = cell->last_trace == tally->trace;
-	int64 repeats = cell->repeats * is_repeat;
 
-	/* (n + 1) squared is n squared plus 2n + 1. The other sums are smaller, so they cannot wrap. */
-	cell->squares = count_add(cell->squares, count_multiply(2 * repeats + 1, weight));
-	cell->count += weight;
-	cell->traces += weight * (1 - is_repeat);
-	cell->repeats = repeats + 1;
-	cell->last_trace = tally->trace;
+	/* Written always and kept only the first time, which needs no branch. */
+	tally->taken[tally->taken_count] = id;
+	tally->taken_count += tally->cells[id].repeats++ == 0;
 	tally->previous = event;
 	return id;
-}
-
-/* A trace with no events is not counted. */
-static inline void
-tally_end_trace(Tally *tally, int64 weight)
-{
-	if (tally->previous != BOUNDARY)
-		tally_event(tally, BOUNDARY, weight);
-	tally->trace++;
 }

@@ -132,7 +132,7 @@ add_durations(Durations **sum, const Durations *more)
 {
 	Durations *old = *sum;
 
-	*sum = durations_combine(old, more, 1);
+	*sum = durations_add(old, more);
 	if (old)
 	{
 		pfree(old->buckets);

@@ -62,7 +62,7 @@ count_trace(Counting *counting, const Steps *steps)
 
 	for (const Step *step = steps->steps; step < steps->steps + steps->count; step++)
 	{
-		int32 cell = tally_event(counting->tally, numbers[step->event], 1);
+		int32 cell = tally_event(counting->tally, numbers[step->event]);
 
 		CHECK_FOR_INTERRUPTS();
 		if (step > steps->steps)

@@ -25,6 +25,15 @@ event_interner_insert(Interner *interner, const char *bytes, Size length)
 	return interner_insert(interner, bytes, length);
 }
 
+int32
+intern_new_successor(Interner *interner, int32 previous, const char *bytes, Size length)
+{
+	int32 event = intern_event(interner, bytes, length);
+
+	interner->strings[previous].successor = event;
+	return event;
+}
+
 char **
 interned_names(const Interner *interner)
 {

@@ -23,6 +23,8 @@ typedef struct Events
 /* For names met in any order. The ids are event numbers too: id 0 is taken by BOUNDARY. */
 extern Interner *event_interner_create(void);
 extern int32 event_interner_insert(Interner *interner, const char *bytes, Size length);
+extern int32 intern_new_successor(Interner *interner, int32 previous, const char *bytes,
+								  Size length);
 
 static inline int32
 intern_event(Interner *interner, const char *bytes, Size length)
@@ -39,12 +41,9 @@ intern_next_event(Interner *interner, int32 previous, const char *bytes, Size le
 	int32 event = interner->strings[previous].successor;
 	const Interned *guess = &interner->strings[event];
 
-	if (guess->length != length || !bytes_equal(guess->bytes, bytes, length))
-	{
-		event = intern_event(interner, bytes, length);
-		interner->strings[previous].successor = event;
-	}
-	return event;
+	if (likely(guess->length == length && bytes_equal(guess->bytes, bytes, length)))
+		return event;
+	return intern_new_successor(interner, previous, bytes, length);
 }
 
 /* The interner's names by number, as they are now. */

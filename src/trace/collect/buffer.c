@@ -139,34 +139,53 @@ typedef struct Scan
 	MemoryContext trace_context;
 } Scan;
 
-static void
-send_trace(const Scan *scan, int32 offset, uint32 hash)
+/* Says whether each step came after the one before. */
+static pg_attribute_always_inline bool
+decode_trace(const StepBuffer *buffer, int32 offset, const Layout *layout, Step *to)
 {
-	const char *arena = scan->buffer->arena;
-	const BufferedTrace *trace = buffered_trace(scan->buffer, offset);
-	const char *next = arena + first_chunk(offset, trace->key_length);
-	MemoryContext caller = MemoryContextSwitchTo(scan->trace_context);
-	Steps *steps = scan->steps;
+	const BufferedTrace *trace = buffered_trace(buffer, offset);
+	const char *next = buffer->arena + first_chunk(offset, trace->key_length);
+	bool ascends = true;
 	Step step = {0};
 
-	CHECK_FOR_INTERRUPTS();
-	steps_reserve(steps, trace->step_count);
-	for (Step *to = steps->items, *end = to + trace->step_count; to < end; to++)
+	for (uint32 i = 0, count = trace->step_count; i < count; i++)
 	{
+		Step previous = step;
+
 		if (unlikely(*next == 0))
 		{
 			CHECK_FOR_INTERRUPTS();
-			next = arena + load32(next + 1);
+			next = buffer->arena + load32(next + 1);
 		}
-		step_decode(scan->layout, &step, &next);
-		*to = step;
+		step_decode(layout, &step, &next);
+		to[i] = step;
+		ascends = ascends && (i == 0 || step_precedes(layout, &previous, &step));
 	}
+	return ascends;
+}
+
+static void
+send_trace(const Scan *scan, int32 offset, uint32 hash)
+{
+	const BufferedTrace *trace = buffered_trace(scan->buffer, offset);
+	MemoryContext caller = MemoryContextSwitchTo(scan->trace_context);
+	Steps *steps = scan->steps;
+
+	CHECK_FOR_INTERRUPTS();
+	steps_reserve(steps, trace->step_count);
 	steps->count = trace->step_count;
-	steps_sort(steps, scan->layout);
+
+	bool ascends = scan->layout->is_plain
+					   ? decode_trace(scan->buffer, offset, &plain_layout, steps->items)
+					   : decode_trace(scan->buffer, offset, scan->layout, steps->items);
+
+	if (!ascends)
+		steps_sort(steps, scan->layout);
 	MemoryContextSwitchTo(caller);
 
-	scan->sink->take(scan->sink, &(TraceKey){trace->key, trace->key_length, hash}, steps->items,
-					 steps->count, true);
+	scan->sink->take(
+		scan->sink, &(TraceKey){trace->key, trace->key_length, hash},
+		(TracePiece){steps->items, steps->count, .ends_trace = true, .may_tie = !ascends});
 	MemoryContextReset(scan->trace_context);
 }
 

@@ -1,6 +1,7 @@
 #include "base/base.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "trace/collect/collector.h"
 #include "trace/collect/merge.h"
 
@@ -116,10 +117,12 @@ rows_look_shuffled(const Collector *collector)
 }
 
 void
-collector_check_memory(Collector *collector)
+collector_check(Collector *collector)
 {
 	Workspace *workspace = collector->workspace;
 
+	if (workspace->step_count % PROGRESS_STEPS == 0)
+		report_progress("collecting rows", workspace->step_count, 0);
 	if (!collector->lookahead && rows_look_shuffled(collector))
 		collector->lookahead =
 			lookahead_create(workspace->context, workspace->layout, &collector->buffer);

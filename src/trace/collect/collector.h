@@ -4,10 +4,11 @@
  */
 #pragma once
 
-#include "base/progress.h"
 #include "trace/collect/lookahead.h"
 #include "trace/collect/run.h"
 #include "value/events.h"
+
+#define PROGRESS_STEPS 16384
 
 /* What the groups of one aggregate share, so that each of many groups stays small. */
 typedef struct Workspace
@@ -21,7 +22,7 @@ typedef struct Workspace
 	Size memory_limit;
 	Size memory_used;
 	int64 group_count;
-	int64 rows_seen;
+	int64 step_count;
 } Workspace;
 
 typedef struct Collector
@@ -40,7 +41,9 @@ typedef struct Collector
 
 extern Workspace *workspace_create(MemoryContext context, Layout *layout, Size memory_limit);
 extern Collector *collector_create(Workspace *workspace);
-extern void collector_check_memory(Collector *collector);
+
+/* Spills if memory is short, and reports progress. */
+extern void collector_check(Collector *collector);
 
 /* Takes over a run that another process wrote, copying its bytes. */
 extern void collector_adopt(Collector *collector, const char *bytes, int64 size, int32 *events);
@@ -51,9 +54,9 @@ extern void collector_scan(Collector *collector, bool in_key_order, StepSink *si
 /* The names of the steps' events, by number. */
 extern char *const *collector_names(const Collector *collector);
 
-/* Fills in the step's event from its name. */
+/* The step's event is still to be filled in. `layout` is the workspace's, or plain_layout. */
 static pg_attribute_always_inline void
-collector_add(Collector *collector, Datum key, Step *step, const text *event)
+collector_add(Collector *collector, const Layout *layout, Datum key, Step step, const text *event)
 {
 	Workspace *workspace = collector->workspace;
 	const char *name = VARDATA_ANY(event);
@@ -61,18 +64,18 @@ collector_add(Collector *collector, Datum key, Step *step, const text *event)
 
 	if (unlikely(collector->lookahead))
 	{
-		step->event = intern_event(workspace->events, name, length);
+		step.event = intern_event(workspace->events, name, length);
 		lookahead_add(collector->lookahead, key, step);
 	}
 	else
 	{
-		BufferedTrace *trace = buffer_seek(&collector->buffer, workspace->layout, key);
+		BufferedTrace *trace = buffer_seek(&collector->buffer, layout, key);
 
-		step->event = intern_next_event(workspace->events, trace->last_event, name, length);
-		buffer_append(&collector->buffer, workspace->layout, trace, step);
+		step.event = intern_next_event(workspace->events, trace->last_event, name, length);
+		buffer_append(&collector->buffer, layout, trace, &step);
 	}
 	collector->step_count++;
-	if (unlikely(collector->buffer.footprint > collector->check_at))
-		collector_check_memory(collector);
-	tick_progress("collecting rows", workspace->rows_seen++, 0);
+	if (unlikely(++workspace->step_count % PROGRESS_STEPS == 0 ||
+				 collector->buffer.footprint > collector->check_at))
+		collector_check(collector);
 }

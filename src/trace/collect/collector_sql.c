@@ -116,11 +116,11 @@ refuse_null_order(const Column *key, Datum trace, bool is_tiebreak)
 		errhint("Its place in the trace is unknown. Give it one, or leave it out with FILTER."));
 }
 
-/* (state, trace, position, [tiebreak,] event) */
-SQL_FUNCTION(masm_collect)
+static pg_noinline Datum
+collect_any_row(FunctionCallInfo fcinfo)
 {
-	Collector *collector = unlikely(PG_ARGISNULL(0)) ? start_group(fcinfo, signature_of_arguments)
-													 : (Collector *) PG_GETARG_POINTER(0);
+	Collector *collector = PG_ARGISNULL(0) ? start_group(fcinfo, signature_of_arguments)
+										   : (Collector *) PG_GETARG_POINTER(0);
 	const Layout *layout = collector->workspace->layout;
 	int event_argument = PG_NARGS() - 1;
 	Step step = {0};
@@ -132,7 +132,6 @@ SQL_FUNCTION(masm_collect)
 	}
 
 	Datum key = column_value(&layout->key, PG_GETARG_DATUM(1));
-	const text *event = detoast_text(PG_GETARG_DATUM(event_argument));
 
 	/* Without a tiebreak, argument 3 is the event. */
 	if (unlikely(PG_ARGISNULL(2) || PG_ARGISNULL(3)))
@@ -140,7 +139,24 @@ SQL_FUNCTION(masm_collect)
 	step.order[0] = column_value(&layout->order[0], PG_GETARG_DATUM(2));
 	if (layout->order_count > 1)
 		step.order[1] = column_value(&layout->order[1], PG_GETARG_DATUM(3));
-	collector_add(collector, key, &step, event);
+	collector_add(collector, layout, key, step, detoast_text(PG_GETARG_DATUM(event_argument)));
+	PG_RETURN_POINTER(collector);
+}
+
+/* (state, trace, position, [tiebreak,] event) */
+SQL_FUNCTION(masm_collect)
+{
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2) || PG_ARGISNULL(3))
+		return collect_any_row(fcinfo);
+
+	Collector *collector = (Collector *) PG_GETARG_POINTER(0);
+	const Layout *layout = collector->workspace->layout;
+
+	if (!layout->is_plain)
+		return collect_any_row(fcinfo);
+	collector_add(collector, &plain_layout, extend_sign(&layout->key, PG_GETARG_DATUM(1)),
+				  (Step){.order = {extend_sign(&layout->order[0], PG_GETARG_DATUM(2))}},
+				  detoast_text(PG_GETARG_DATUM(3)));
 	PG_RETURN_POINTER(collector);
 }
 

@@ -1,6 +1,7 @@
 #include "base/base.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "trace/collect/finish.h"
 
 /* The receiver gets at most this many steps at once, so its own loop need not look for a cancel. */
@@ -42,41 +43,41 @@ refuse_tie(const Finish *finish, const TraceKey *key, const Step *a, const Step 
 }
 
 static void
-check_piece(Finish *finish, const TraceKey *key, const Step *steps, int64 count)
+check_piece(Finish *finish, const TraceKey *key, TracePiece piece)
 {
+	MemoryContext caller = MemoryContextSwitchTo(finish->scratch);
 	const Step *previous = finish->carried.event ? &finish->carried : NULL;
 
-	for (const Step *step = steps; step < steps + count; previous = step++)
+	for (const Step *step = piece.steps; step < piece.steps + piece.count; previous = step++)
 		if (previous && unlikely(!step_precedes(finish->layout, previous, step)) &&
 			previous->event != step->event)
 			refuse_tie(finish, key, previous, step);
-}
-
-static void
-take_piece(Finish *finish, const TraceKey *key, const Step *steps, int64 count, bool ends_trace)
-{
-	MemoryContext caller = MemoryContextSwitchTo(finish->scratch);
-
-	check_piece(finish, key, steps, count);
 	MemoryContextReset(finish->scratch);
-	if (ends_trace)
+	if (piece.ends_trace)
 		finish->carried.event = 0;
 	else
-		finish->carried = step_copy(finish->layout, &steps[count - 1]);
+		finish->carried = step_copy(finish->layout, &piece.steps[piece.count - 1]);
 	MemoryContextSwitchTo(caller);
-
-	finish->take(finish->state, steps, count, ends_trace);
-	if ((finish->done + count) / PIECE_STEPS != finish->done / PIECE_STEPS)
-		report_progress("ordering events", finish->done, finish->collector->step_count);
-	finish->done += count;
 }
 
 static void
-take_steps(StepSink *sink, const TraceKey *key, const Step *steps, int64 count, bool ends_trace)
+take_piece(Finish *finish, const TraceKey *key, TracePiece piece)
 {
-	for (; count > PIECE_STEPS; steps += PIECE_STEPS, count -= PIECE_STEPS)
-		take_piece((Finish *) sink, key, steps, PIECE_STEPS, false);
-	take_piece((Finish *) sink, key, steps, count, ends_trace);
+	if (piece.may_tie)
+		check_piece(finish, key, piece);
+	finish->take(finish->state, piece.steps, piece.count, piece.ends_trace);
+	if ((finish->done + piece.count) / PIECE_STEPS != finish->done / PIECE_STEPS)
+		report_progress("ordering events", finish->done, finish->collector->step_count);
+	finish->done += piece.count;
+}
+
+static void
+take_steps(StepSink *sink, const TraceKey *key, TracePiece piece)
+{
+	for (; piece.count > PIECE_STEPS; piece.steps += PIECE_STEPS, piece.count -= PIECE_STEPS)
+		take_piece((Finish *) sink, key,
+				   (TracePiece){piece.steps, PIECE_STEPS, .may_tie = piece.may_tie});
+	take_piece((Finish *) sink, key, piece);
 }
 
 void

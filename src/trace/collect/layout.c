@@ -102,6 +102,8 @@ layout_create(Signature signature)
 		describe_order(layout, signature.order_types[i]);
 	layout->timed =
 		layout->order[0].type == TIMESTAMPOID || layout->order[0].type == TIMESTAMPTZOID;
+	layout->is_plain =
+		layout->key.is_integer && layout->order_is_integer && layout->order_count == 1;
 	return layout;
 }
 

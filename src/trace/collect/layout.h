@@ -41,7 +41,17 @@ typedef struct Layout
 	bool order_is_integer;
 	bool order_by_value;
 	bool timed;
+	bool is_plain; /* it encodes and compares as plain_layout does */
 } Layout;
+
+/* An integer key and an integer position. Code that is inlined on this constant loses its branches.
+ */
+static const Layout plain_layout = {.key = {.by_value = true},
+									.key_is_bitwise = true,
+									.order_count = 1,
+									.order = {{.by_value = true, .is_integer = true}},
+									.order_is_integer = true,
+									.order_by_value = true};
 
 /* A trace's key: a whole Datum, or what column_bytes gives. The bytes need not be aligned. */
 typedef struct TraceKey
@@ -63,12 +73,18 @@ extern int compare_keys(Layout *layout, const TraceKey *a, const TraceKey *b);
 extern Datum column_datum(const Column *column, const char *bytes, Size length);
 extern char *column_text(const Column *column, Datum value);
 
+static inline Datum
+extend_sign(const Column *column, Datum argument)
+{
+	return (Datum) ((int64) (argument << column->unused_bits) >> column->unused_bits);
+}
+
 /* An argument as the collector keeps it: detoasted, or with its sign extended. */
 static inline Datum
 column_value(const Column *column, Datum argument)
 {
 	if (column->by_value)
-		return (Datum) ((int64) (argument << column->unused_bits) >> column->unused_bits);
+		return extend_sign(column, argument);
 	if (unlikely(column->is_literal))
 		return CStringGetTextDatum(DatumGetCString(argument));
 	return column->length == -1 ? PointerGetDatum(detoast_text(argument)) : argument;

@@ -35,7 +35,7 @@ lookahead_create(MemoryContext context, Layout *layout, StepBuffer *buffer)
 }
 
 void
-lookahead_add(Lookahead *lookahead, Datum key, const Step *step)
+lookahead_add(Lookahead *lookahead, Datum key, Step step)
 {
 	const Layout *layout = lookahead->layout;
 	WaitingRow *row = &lookahead->rows[lookahead->count++];
@@ -45,7 +45,7 @@ lookahead_add(Lookahead *lookahead, Datum key, const Step *step)
 
 	row->hash = hash_key_bytes(layout, key, bytes, length);
 	row->key = column_copy(&layout->key, key);
-	row->step = step_copy(layout, step);
+	row->step = step_copy(layout, &step);
 	MemoryContextSwitchTo(caller);
 	if (lookahead->count == BATCH_ROWS)
 		lookahead_flush(lookahead);

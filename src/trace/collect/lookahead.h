@@ -9,7 +9,7 @@
 typedef struct Lookahead Lookahead;
 
 extern Lookahead *lookahead_create(MemoryContext context, Layout *layout, StepBuffer *buffer);
-extern void lookahead_add(Lookahead *lookahead, Datum key, const Step *step);
+extern void lookahead_add(Lookahead *lookahead, Datum key, Step step);
 
 /* Appends the waiting rows to the buffer. */
 extern void lookahead_flush(Lookahead *lookahead);

@@ -112,8 +112,9 @@ send_batch(const Merge *merge)
 
 	fill_batch(merge, bound);
 	MemoryContextSwitchTo(merge->context);
-	merge->sink->take(merge->sink, &merge->active[0]->reader.key, merge->batch->items,
-					  merge->batch->count, !bound);
+	merge->sink->take(merge->sink, &merge->active[0]->reader.key,
+					  (TracePiece){merge->batch->items, merge->batch->count, .ends_trace = !bound,
+								   .may_tie = true});
 	MemoryContextSwitchTo(merge->scratch);
 	MemoryContextReset(merge->scratch);
 	return !bound;

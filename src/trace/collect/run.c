@@ -82,14 +82,14 @@ end_fragment(RunWriter *writer, const TraceKey *key, bool continues)
 }
 
 static void
-write_steps(StepSink *sink, const TraceKey *key, const Step *steps, int64 count, bool ends_trace)
+write_steps(StepSink *sink, const TraceKey *key, TracePiece piece)
 {
 	RunWriter *writer = (RunWriter *) sink;
 	StringInfo fragment = &writer->fragment;
 
-	for (int64 i = 0; i < count; i++)
+	for (int64 i = 0; i < piece.count; i++)
 	{
-		Step step = steps[i];
+		Step step = piece.steps[i];
 
 		CHECK_FOR_INTERRUPTS();
 		if (writer->fragment_steps == FRAGMENT_STEPS || fragment->len >= FRAGMENT_BYTES)
@@ -105,7 +105,7 @@ write_steps(StepSink *sink, const TraceKey *key, const Step *steps, int64 count,
 		fragment->len += size;
 		writer->fragment_steps++;
 	}
-	if (ends_trace)
+	if (piece.ends_trace)
 		end_fragment(writer, key, false);
 }
 

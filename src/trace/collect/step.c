@@ -25,17 +25,17 @@ steps_reserve(Steps *steps, int64 count)
 }
 
 int
-compare_steps_by_type(Layout *layout, const Step *a, const Step *b)
+compare_steps_by_type(const Layout *layout, const Step *a, const Step *b)
 {
 	int order = 0;
 
 	for (int i = 0; i < layout->order_count && order == 0; i++)
 	{
-		Column *column = &layout->order[i];
+		const Column *column = &layout->order[i];
 
-		order = column->is_integer
-					? COMPARE((int64) a->order[i], (int64) b->order[i])
-					: column->sort.comparator(a->order[i], b->order[i], &column->sort);
+		order = column->is_integer ? COMPARE((int64) a->order[i], (int64) b->order[i])
+								   : column->sort.comparator(a->order[i], b->order[i],
+															 (SortSupport) &column->sort);
 	}
 	return order;
 }

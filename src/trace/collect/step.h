@@ -23,11 +23,19 @@ typedef struct Steps
 	int64 spare_capacity;
 } Steps;
 
-/* Receives each trace in order, in one piece or several. */
+/* Steps of one trace, in order. */
+typedef struct TracePiece
+{
+	const Step *steps;
+	int64 count;
+	bool ends_trace;
+	bool may_tie; /* false if the trace's positions are known to differ */
+} TracePiece;
+
+/* Receives each trace in one piece or several. */
 typedef struct StepSink
 {
-	void (*take)(struct StepSink *sink, const TraceKey *key, const Step *steps, int64 count,
-				 bool ends_trace);
+	void (*take)(struct StepSink *sink, const TraceKey *key, TracePiece piece);
 } StepSink;
 
 /* Empties the list, and gives it room for `count` steps in the context that holds it. */
@@ -36,10 +44,10 @@ extern void steps_reserve(Steps *steps, int64 count);
 /* Fastest when the steps already form a few ordered stretches. */
 extern void steps_sort(Steps *steps, Layout *layout);
 
-extern int compare_steps_by_type(Layout *layout, const Step *a, const Step *b);
+extern int compare_steps_by_type(const Layout *layout, const Step *a, const Step *b);
 
 static inline bool
-step_precedes(Layout *layout, const Step *a, const Step *b)
+step_precedes(const Layout *layout, const Step *a, const Step *b)
 {
 	if (unlikely(!layout->order_is_integer))
 		return compare_steps_by_type(layout, a, b) < 0;
@@ -70,7 +78,7 @@ order_size(const Column *column, Datum value, Datum last)
 }
 
 /* Here and below, `last` is the order of the step before, and starts as zeros. */
-static inline Size
+static pg_attribute_always_inline Size
 step_size(const Layout *layout, const Step *step, const Datum *last)
 {
 	Size size = varint_size(step->event) + order_size(&layout->order[0], step->order[0], last[0]);
