@@ -141,9 +141,3 @@ write_events(Writer *writer, const char *key, const Events *events)
 		write_string(writer, NULL, events->names[event]);
 	write_list_end(writer);
 }
-
-int32
-read_event(Reader *reader, const char *key, const Events *events, int32 min)
-{
-	return events->renumbered[read_int(reader, key, min, events->count)];
-}

@@ -72,4 +72,8 @@ extern Events read_events(Reader *reader, const char *key);
 extern void write_events(Writer *writer, const char *key, const Events *events);
 
 /* Reads the number of one of these events, which is at least `min`: BOUNDARY or 1. */
-extern int32 read_event(Reader *reader, const char *key, const Events *events, int32 min);
+static inline int32
+read_event(Reader *reader, const char *key, const Events *events, int32 min)
+{
+	return events->renumbered[read_int(reader, key, min, events->count)];
+}

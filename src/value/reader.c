@@ -118,7 +118,7 @@ take_json_int(Reader *reader, const char *key)
 }
 
 int64
-read_int(Reader *reader, const char *key, int64 min, int64 max)
+read_any_int(Reader *reader, const char *key, int64 min, int64 max)
 {
 	int64 value = reader->form == FORM_TEXT ? take_json_int(reader, key) : take_varint(reader);
 

@@ -30,7 +30,7 @@ extern Reader reader_of_bytes(const char *type_name, Form form, const char *byte
 extern __attribute__((noreturn)) void read_fail(const Reader *reader, const char *format, ...)
 	pg_attribute_printf(2, 3);
 
-extern int64 read_int(Reader *reader, const char *key, int64 min, int64 max);
+extern int64 read_any_int(Reader *reader, const char *key, int64 min, int64 max);
 extern double read_float(Reader *reader, const char *key, double min, double max);
 extern bool read_bool(Reader *reader, const char *key);
 extern char *read_string(Reader *reader, const char *key);
@@ -45,3 +45,14 @@ extern void read_list_end(Reader *reader);
 /* The end of a record refuses the JSON keys that nobody asked for. */
 extern void read_record_begin(Reader *reader, const char *key);
 extern void read_record_end(Reader *reader);
+
+/* Most integers take one byte, and need no call. Text has no bytes at hand. */
+static inline int64
+read_int(Reader *reader, const char *key, int64 min, int64 max)
+{
+	if (reader->next == reader->end || IS_HIGHBIT_SET(*reader->next) || *reader->next < min ||
+		*reader->next > max)
+		return read_any_int(reader, key, min, max);
+	CHECK_FOR_INTERRUPTS();
+	return *reader->next++;
+}
