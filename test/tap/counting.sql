@@ -88,11 +88,22 @@ SELECT is(summary(matrix_agg(i % 400000, i, 'e' || i / 400000)), ROW(400000::big
           'many runs, and keys whose hashes collide')
 FROM generate_series(0, 799999) i;
 
-RESET work_mem;
-SELECT is(traces_agg('key ' || i % 9001, i::numeric, 'e' || i / 9001)::text,
-          '{"version":1,"events":["e0","e1","e2"],"variants":[{"count":9001,"events":[1,2,3]}]}', 'rows that wait in a batch')
-FROM (SELECT i * 7919 % 27003 FROM generate_series(0, 27002) i) s (i);
-SET work_mem = '64kB';
+-- So many traces in no order that rows wait in batches. Multiplying by a prime visits each number once.
+CREATE VIEW scattered AS
+SELECT i % 40009 AS trace, i, 'e' || i / 40009 AS event FROM (SELECT i * 7919 % 160036 FROM generate_series(0, 160035) i) s (i);
+CREATE FUNCTION scattered_right(memory text) RETURNS SETOF text LANGUAGE sql AS $$
+    SELECT set_config('work_mem', memory, true);
+    SELECT is(traces::text, '{"version":1,"events":["e0","e1","e2","e3"],"variants":[{"count":40009,"events":[1,2,3,4]}]}',
+              'scattered rows, in ' || memory)
+    FROM (SELECT traces_agg('key ' || trace, i::numeric, event) FROM scattered
+          UNION ALL SELECT traces_agg(trace, i, event) FROM scattered) both_forms (traces)
+$$;
+SELECT scattered_right('64MB');
+SELECT scattered_right('5MB');
+
+CREATE TABLE toasted AS SELECT repeat('k', 9000) AS trace, repeat('p', 9000) || i AS position, repeat('e', 9000) AS event FROM generate_series(1, 2) i;
+SELECT is(traces_agg(trace, position, event)::text, traces_from(repeat('e', 9000) || ' ' || repeat('e', 9000))::text, 'compressed values')
+FROM toasted;
 
 CALL use_workers(2);
 SELECT matches(plan_of('SELECT matrix_agg(trace, seq, event) FROM log'), 'Partial Aggregate', 'rows are counted in parallel');
