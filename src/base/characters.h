@@ -4,6 +4,12 @@
 #include "mb/pg_wchar.h"
 
 static inline bool
+is_space(char byte)
+{
+	return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline bool
 is_digit(char byte)
 {
 	return byte >= '0' && byte <= '9';

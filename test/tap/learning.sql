@@ -112,7 +112,9 @@ SELECT is(events(VARIADIC lines), expected, what) FROM (VALUES
     ('a unit is a word where a message begins', ARRAY['10:00:01 s stopped', '10:00:02 b stopped'], ARRAY['b stopped', 's stopped']),
     ('a message ends at its quote', ARRAY['msg="failed host=a" user="x"', 'msg="failed host=b user=c"'],
      ARRAY['failed host=<*>', 'failed host=<*> user=<*>']),
-    ('nothing to read', ARRAY['', '   ', NULL], ARRAY['<empty>']),
+    ('nothing to read', ARRAY['', '   ', NULL], NULL),
+    ('blank lines', ARRAY['disk 1 is full', '', E' \t'], ARRAY['disk <*> is full']),
+    ('a header alone', ARRAY['10:00:01 ', '10:00:02 disk is full'], ARRAY['<empty>', 'disk is full']),
     ('no lines', ARRAY[NULL::text], NULL)
 ) v (what, lines, expected);
 
@@ -133,7 +135,7 @@ SELECT throws_ok('SELECT masm.learn_syntax(style, s) FROM learned', '22023', NUL
 SELECT throws_like($$SELECT masm.learn_syntax(translate(i::text, '0123456789', 'ghijklmnop')) FROM generate_series(1, 10001) i$$,
                    'too many templates%10000', 'too many templates are an error');
 
--- Whatever the lines are, the syntax matches each that it was learned from.
+-- Whatever the lines are, the syntax matches each that is not blank.
 CREATE TABLE noise AS
 SELECT k % 150 AS log, pick(k % 150, 1, '{"","","10:00:01 ","10:00:01 INFO [a b] c: ","k=v msg=","{\"msg\":\"","1|10:00:01|"}')
        || string_agg(pick(k, i, $${a,b,cd,user,1,23,10:00:02," "," "," ","  ",=,:,.,",",|,-,/,\\,"\"",',(,),[,],"{","}",é,Jan,ms,%}$$::text[] || ARRAY[E'\t', E'\n']), '' ORDER BY i)
@@ -141,6 +143,6 @@ SELECT k % 150 AS log, pick(k % 150, 1, '{"","","10:00:01 ","10:00:01 INFO [a b]
 FROM generate_series(1, 6000) k, generate_series(1, 1 + draw(k, 0, 9)) i GROUP BY k;
 
 SELECT is_empty($$SELECT to_json(line) FROM noise JOIN (SELECT log, masm.learn_syntax(line) AS s FROM noise GROUP BY log) l USING (log)
-                  WHERE masm.event(s, line) IS NULL LIMIT 40$$, 'noise is matched');
+                  WHERE masm.event(s, line) IS NULL AND line ~ '\S' LIMIT 40$$, 'noise is matched');
 
 SELECT * FROM finish();

@@ -4,6 +4,7 @@
 #include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
 
+#include "base/characters.h"
 #include "base/memory.h"
 #include "syntax/learn/records.h"
 #include "syntax/learn/samples.h"
@@ -93,7 +94,14 @@ add_sample(Samples *samples, uint64 shape, Sample added)
 void
 samples_add_line(Samples *samples, Piece line)
 {
-	add_sample(samples, line_shape(line), (Sample){line, 1});
+	int32 spaces = 0;
+
+	while (spaces < line.length && is_space(line.bytes[spaces]))
+		spaces++;
+
+	/* A blank line is how a file was laid out, not something that happened. */
+	if (spaces < line.length)
+		add_sample(samples, line_shape(line), (Sample){line, 1});
 }
 
 void

@@ -61,11 +61,5 @@ token_text(const Tokens *tokens, int32 number)
 	return (Piece){tokens->text + token->start, token->end - token->start};
 }
 
-static inline bool
-is_space(char byte)
-{
-	return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
 /* Whether the piece is in a list of lower-case words that ends with NULL, in any case. */
 extern bool is_one_of(Piece piece, const char *const *words);
