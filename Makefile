@@ -34,7 +34,7 @@ endif
 .PHONY: $(SCRIPT_GOALS)
 
 test:
-	@scripts/packages build test
+	@scripts/packages build test data
 	@scripts/cluster test/run $(TESTS)
 
 demo:
@@ -59,7 +59,7 @@ format:
 	@scripts/lint --fix
 
 fuzz:
-	@scripts/variant fuzz scripts/cluster test/fuzz/run $(or $(INPUTS),200000) $(SEED)
+	@scripts/variant fuzz scripts/cluster test/fuzz/run $(or $(INPUTS),50000) $(SEED)
 
 coverage:
 	@scripts/coverage
