@@ -46,12 +46,16 @@ static void
 check_piece(Finish *finish, const TraceKey *key, TracePiece piece)
 {
 	MemoryContext caller = MemoryContextSwitchTo(finish->scratch);
-	const Step *previous = finish->carried.event ? &finish->carried : NULL;
 
-	for (const Step *step = piece.steps; step < piece.steps + piece.count; previous = step++)
-		if (previous && unlikely(!step_precedes(finish->layout, previous, step)) &&
+	for (int64 i = finish->carried.event ? 0 : 1; i < piece.count; i++)
+	{
+		const Step *step = &piece.steps[i];
+		const Step *previous = i > 0 ? step - 1 : &finish->carried;
+
+		if (unlikely(!step_precedes(finish->layout, previous, step)) &&
 			previous->event != step->event)
 			refuse_tie(finish, key, previous, step);
+	}
 	MemoryContextReset(finish->scratch);
 	if (piece.ends_trace)
 		finish->carried.event = 0;
