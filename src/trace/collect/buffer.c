@@ -93,10 +93,13 @@ add_trace(StepBuffer *buffer, const TraceKey *key)
 }
 
 int32
-buffer_look_up(StepBuffer *buffer, const Layout *layout, TraceKey key, Datum value)
+buffer_look_up(StepBuffer *buffer, const Layout *layout, Datum value, uint32 hash)
 {
+	TraceKey key = {(const char *) &value, sizeof(value), hash};
 	int32 offset;
 
+	if (!layout->key.by_value)
+		key.bytes = column_bytes(&layout->key, value, &key.length);
 	buffer->lookups += buffer->recent != NULL;
 	if (!layout->key_is_bitwise)
 		key.hash = hash_key_by_type(layout, value);

@@ -38,8 +38,8 @@ typedef struct StepBuffer
 extern void buffer_init(StepBuffer *buffer);
 extern void buffer_empty(StepBuffer *buffer);
 
-/* The offset of the trace, which is added if it is new. `key` has the hash of its bytes. */
-extern int32 buffer_look_up(StepBuffer *buffer, const Layout *layout, TraceKey key, Datum value);
+/* The offset of the trace, which is added if it is new. `hash` is from hash_key_bytes. */
+extern int32 buffer_look_up(StepBuffer *buffer, const Layout *layout, Datum value, uint32 hash);
 extern BufferedTrace *buffer_add_chunk(StepBuffer *buffer, Size needed);
 
 /* Sends each trace to the sink whole: in the order of compare_keys, or else with no key hashes. */
@@ -53,26 +53,32 @@ buffered_trace(const StepBuffer *buffer, int32 offset)
 }
 
 static pg_attribute_always_inline bool
-trace_has_key(const StepBuffer *buffer, int32 offset, const char *bytes, uint32 length)
+trace_has_key(const StepBuffer *buffer, const Layout *layout, int32 offset, Datum key)
 {
 	const BufferedTrace *trace = buffered_trace(buffer, offset);
+	uint32 length;
+
+	if (layout->key.by_value)
+		return load64(trace->key) == key;
+
+	const char *bytes = column_bytes(&layout->key, key, &length);
 
 	return trace->key_length == length && bytes_equal(trace->key, bytes, length);
 }
 
 static pg_attribute_always_inline int32
-find_trace(StepBuffer *buffer, const Layout *layout, Datum value, const char *bytes, uint32 length)
+find_trace(StepBuffer *buffer, const Layout *layout, Datum key)
 {
-	if (likely(buffer->used > 0) && trace_has_key(buffer, buffer->current, bytes, length))
+	if (likely(buffer->used > 0) && trace_has_key(buffer, layout, buffer->current, key))
 		return buffer->current;
 
-	uint32 hash = hash_key_bytes(layout, value, bytes, length);
+	uint32 hash = hash_key_bytes(layout, key);
 	Slot *recent = buffer->recent ? &buffer->recent[hash % RECENT_TRACES] : NULL;
 
-	if (recent && recent->hash == hash && trace_has_key(buffer, recent->value, bytes, length))
+	if (recent && recent->hash == hash && trace_has_key(buffer, layout, recent->value, key))
 		return recent->value;
 
-	int32 offset = buffer_look_up(buffer, layout, (TraceKey){bytes, length, hash}, value);
+	int32 offset = buffer_look_up(buffer, layout, key, hash);
 
 	if (recent)
 		*recent = (Slot){hash, offset};
@@ -83,16 +89,7 @@ find_trace(StepBuffer *buffer, const Layout *layout, Datum value, const char *by
 static pg_attribute_always_inline BufferedTrace *
 buffer_seek(StepBuffer *buffer, const Layout *layout, Datum key)
 {
-	/* Inlined twice, so that the first copy works on a constant length. */
-	if (layout->key.by_value)
-		buffer->current = find_trace(buffer, layout, key, (const char *) &key, sizeof(key));
-	else
-	{
-		uint32 length;
-		const char *bytes = column_bytes(&layout->key, key, &length);
-
-		buffer->current = find_trace(buffer, layout, key, bytes, length);
-	}
+	buffer->current = find_trace(buffer, layout, key);
 	return buffered_trace(buffer, buffer->current);
 }
 

@@ -106,7 +106,14 @@ column_copy(const Column *column, Datum value)
 
 /* Numbers that are handed out in turn get neighbouring hashes, and so share a cache line. */
 static pg_attribute_always_inline uint32
-hash_key_bytes(const Layout *layout, Datum value, const char *bytes, uint32 length)
+hash_key_bytes(const Layout *layout, Datum key)
 {
-	return layout->key.by_value ? hash_word(value / 8) + value % 8 : hash_string(bytes, length);
+	uint32 length;
+
+	if (layout->key.by_value)
+		return hash_word(key / 8) + key % 8;
+
+	const char *bytes = column_bytes(&layout->key, key, &length);
+
+	return hash_string(bytes, length);
 }

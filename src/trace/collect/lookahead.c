@@ -40,10 +40,8 @@ lookahead_add(Lookahead *lookahead, Datum key, Step step)
 	const Layout *layout = lookahead->layout;
 	WaitingRow *row = &lookahead->rows[lookahead->count++];
 	MemoryContext caller = MemoryContextSwitchTo(lookahead->values);
-	uint32 length = sizeof(key);
-	const char *bytes = layout->key.by_value ? NULL : column_bytes(&layout->key, key, &length);
 
-	row->hash = hash_key_bytes(layout, key, bytes, length);
+	row->hash = hash_key_bytes(layout, key);
 	row->key = column_copy(&layout->key, key);
 	row->step = step_copy(layout, &step);
 	MemoryContextSwitchTo(caller);
