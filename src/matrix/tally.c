@@ -64,8 +64,15 @@ add_to_bucket(Tally *tally, int32 cell, int32 bucket, int64 count)
 }
 
 void
-tally_add_duration(Tally *tally, int32 cell, uint64 microseconds)
+tally_timed_event(Tally *tally, int32 event, int64 time)
 {
+	bool is_first = tally->previous == BOUNDARY;
+	uint64 microseconds = (uint64) time - (uint64) tally->previous_time;
+	int32 cell = tally_event(tally, event);
+
+	tally->previous_time = time;
+	if (is_first)
+		return;
 	tally->cells[cell].duration += microseconds;
 	add_to_bucket(tally, cell, duration_bucket(microseconds), 1);
 }

@@ -23,8 +23,9 @@ typedef struct Tally
 	int64 bucket_capacity;
 	bool untimed; /* some transitions came without durations, so the result has none */
 	int64 skipped;
-	int32 previous; /* the last event of the present trace, or BOUNDARY */
-	int32 *taken;   /* the cells that it has taken */
+	int32 previous;      /* the last event of the present trace, or BOUNDARY */
+	int64 previous_time; /* that event's, if the trace is timed */
+	int32 *taken;        /* the cells that it has taken */
 	int32 taken_count;
 	int64 taken_capacity;
 } Tally;
@@ -32,7 +33,9 @@ typedef struct Tally
 /* It allocates in the context that is current now, whichever is current later. */
 extern Tally *tally_create(void);
 extern int32 tally_add_cell(Tally *tally, uint64 pair);
-extern void tally_add_duration(Tally *tally, int32 cell, uint64 microseconds);
+
+/* As tally_event, for an event at a time in microseconds that is not before the last one. */
+extern void tally_timed_event(Tally *tally, int32 event, int64 time);
 
 /* Counts the present trace `weight` times, unless it has no events. */
 extern void tally_end_trace(Tally *tally, int64 weight);

@@ -62,11 +62,8 @@ count_trace(Counting *counting, const Steps *steps)
 
 	for (const Step *step = steps->steps; step < steps->steps + steps->count; step++)
 	{
-		int32 cell = tally_event(counting->tally, numbers[step->event]);
-
 		CHECK_FOR_INTERRUPTS();
-		if (step > steps->steps)
-			tally_add_duration(counting->tally, cell, step->at - step[-1].at);
+		tally_timed_event(counting->tally, numbers[step->event], step->at);
 	}
 	tally_end_trace(counting->tally, 1);
 }
