@@ -24,11 +24,17 @@ extern void require_range(const char *name, double value, double min, double max
 /* The context of an aggregate's state. An error outside an aggregate. */
 extern MemoryContext aggregate_context(FunctionCallInfo fcinfo);
 
+static inline bool
+is_toasted(Datum value)
+{
+	return VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value);
+}
+
 /* As DatumGetTextPP, but with no call for a value that is not toasted. */
 static inline text *
 detoast_text(Datum value)
 {
-	if (unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)))
+	if (unlikely(is_toasted(value)))
 		return DatumGetTextP(value);
 	return (text *) DatumGetPointer(value);
 }

@@ -153,8 +153,7 @@ SQL_FUNCTION(masm_collect)
 	const Layout *layout = collector->workspace->layout;
 	const text *event = (const text *) PG_GETARG_POINTER(3);
 
-	if (!layout->is_plain || collector->lookahead || VARATT_IS_EXTERNAL(event) ||
-		VARATT_IS_COMPRESSED(event))
+	if (!layout->is_plain || collector->lookahead || is_toasted(PointerGetDatum(event)))
 		return collect_any_row(fcinfo);
 	collector_add(collector, &plain_layout, extend_sign(&layout->key, PG_GETARG_DATUM(1)),
 				  (Step){.order = {extend_sign(&layout->order[0], PG_GETARG_DATUM(2))}}, event);
